@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(Weft VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Real-time distributed simulation")
+
+option(WEFT_TESTS "Build the tests" ON)
+option(WEFT_WERROR "Treat warnings as errors" OFF)
+set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(LibXml2 REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+add_subdirectory(src)
+add_subdirectory(bindings/ieee1516e)
+add_subdirectory(examples)
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,262 @@
+/* The RTI's C API. Text is UTF-8, an options pointer may be NULL, and an option left at zero takes its
+ * default. Any thread may call. Numbers in brackets are clauses of IEEE 1516.1-2010. */
+#ifndef WEFT_RTI_H
+#define WEFT_RTI_H
+
+#include <weft/events.h>
+#include <weft/status.h>
+#include <weft/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A connection to the RTI, through which one federate at a time is joined. Given NULL in its place, a
+ * service fails with WEFT_E_NOT_CONNECTED. */
+typedef struct weft_rti weft_rti;
+
+WEFT_API const char *weft_version(void);
+
+/* ---- Connection and events ---- */
+
+typedef struct {
+    const char *settings; /* key=value pairs; none means this host's coordinator, started on demand */
+    weft_handler *handler;
+    void *user;
+    bool immediate; /* call the handler from a thread of the RTI's, rather than from weft_poll */
+} weft_connect_options;
+
+/* [4.2] */
+WEFT_API weft_status weft_connect(const weft_connect_options *options, weft_rti **rti);
+/* [4.3] Frees the connection, unless it fails because a federate is still joined. */
+WEFT_API weft_status weft_disconnect(weft_rti *rti);
+/* Resigns with the automatic resign action if joined, then frees the connection. Not from a handler. */
+WEFT_API void weft_close(weft_rti *rti);
+
+typedef struct {
+    size_t handled; /* events handed to the handler */
+    bool more;      /* another was ready on return */
+} weft_poll_result;
+
+/* Waits up to wait_seconds for an event, then handles those that are ready. `result` may be NULL. */
+WEFT_API weft_status weft_poll(weft_rti *rti, double wait_seconds, weft_poll_result *result);
+/* [10.41] The same, for at most one event. */
+WEFT_API weft_status weft_poll_one(weft_rti *rti, double wait_seconds, weft_poll_result *result);
+/* [10.42] Handles events for min_seconds, then for as long as more are ready, up to max_seconds. */
+WEFT_API weft_status weft_poll_for(weft_rti *rti, double min_seconds, double max_seconds,
+                                   weft_poll_result *result);
+/* A descriptor that is readable while weft_poll has events. The connection owns it; do not read it. */
+WEFT_API weft_status weft_event_descriptor(weft_rti *rti, int *descriptor);
+/* [10.43, 10.44] */
+WEFT_API weft_status weft_enable_events(weft_rti *rti, bool enabled);
+
+/* ---- Federation management ---- */
+
+typedef struct {
+    const char *const *modules; /* paths or file: URLs of FOM modules, ending with NULL */
+    const char *mim;            /* in place of the standard MIM */
+    weft_time_kind time_kind;   /* float64 by default */
+} weft_create_options;
+
+typedef struct {
+    const char *name; /* made up by default */
+    const char *type;
+    const char *const *modules; /* merged into the federation's, or the join fails */
+    /* If given, the federation is first created like this unless it exists. */
+    const weft_create_options *create;
+} weft_join_options;
+
+/* [4.5] */
+WEFT_API weft_status weft_create_federation(weft_rti *rti, const char *federation,
+                                            const weft_create_options *options);
+/* [4.6] */
+WEFT_API weft_status weft_destroy_federation(weft_rti *rti, const char *federation);
+/* [4.7] Answered by WEFT_EVENT_FEDERATIONS. */
+WEFT_API weft_status weft_list_federations(weft_rti *rti);
+/* [4.9] `self` may be NULL. */
+WEFT_API weft_status weft_join(weft_rti *rti, const char *federation, const weft_join_options *options,
+                               weft_federate *self);
+/* [4.10] */
+WEFT_API weft_status weft_resign(weft_rti *rti, weft_resign_action action);
+
+typedef struct {
+    weft_bytes tag;
+    const weft_federate *members; /* none means everyone, later joiners included */
+    size_t member_count;
+} weft_sync_options;
+
+/* [4.11] */
+WEFT_API weft_status weft_register_sync_point(weft_rti *rti, const char *label,
+                                              const weft_sync_options *options);
+/* [4.14] */
+WEFT_API weft_status weft_achieve_sync_point(weft_rti *rti, const char *label, bool successfully);
+
+/* ---- Declaration management ---- */
+
+typedef struct {
+    bool passive;            /* receive, but do not make publishers' classes relevant */
+    const char *update_rate; /* a rate that the FOM names */
+} weft_subscribe_options;
+
+/* [5.2] Adds to what is published. */
+WEFT_API weft_status weft_publish_attributes(weft_rti *rti, weft_object_class object_class,
+                                             const weft_attribute *attributes, size_t count);
+/* [5.3] */
+WEFT_API weft_status weft_unpublish_attributes(weft_rti *rti, weft_object_class object_class,
+                                               const weft_attribute *attributes, size_t count);
+WEFT_API weft_status weft_unpublish_object_class(weft_rti *rti, weft_object_class object_class);
+/* [5.4, 5.5] */
+WEFT_API weft_status weft_publish_interaction(weft_rti *rti, weft_interaction_class interaction_class);
+WEFT_API weft_status weft_unpublish_interaction(weft_rti *rti, weft_interaction_class interaction_class);
+/* [5.6] Adds to what is subscribed. */
+WEFT_API weft_status weft_subscribe_attributes(weft_rti *rti, weft_object_class object_class,
+                                               const weft_attribute *attributes, size_t count,
+                                               const weft_subscribe_options *options);
+/* [5.7] */
+WEFT_API weft_status weft_unsubscribe_attributes(weft_rti *rti, weft_object_class object_class,
+                                                 const weft_attribute *attributes, size_t count);
+WEFT_API weft_status weft_unsubscribe_object_class(weft_rti *rti, weft_object_class object_class);
+/* [5.8, 5.9] */
+WEFT_API weft_status weft_subscribe_interaction(weft_rti *rti, weft_interaction_class interaction_class,
+                                                const weft_subscribe_options *options);
+WEFT_API weft_status weft_unsubscribe_interaction(weft_rti *rti, weft_interaction_class interaction_class);
+
+/* ---- Object management ---- */
+
+typedef struct {
+    weft_bytes tag;
+    weft_time time;
+    weft_retraction *retraction; /* receives the message's handle, or zero if it cannot be retracted */
+} weft_send_options;
+
+/* [6.2, 6.4] */
+WEFT_API weft_status weft_reserve_name(weft_rti *rti, const char *name);
+WEFT_API weft_status weft_release_name(weft_rti *rti, const char *name);
+/* [6.5, 6.7] All or none. */
+WEFT_API weft_status weft_reserve_names(weft_rti *rti, const char *const *names, size_t count);
+WEFT_API weft_status weft_release_names(weft_rti *rti, const char *const *names, size_t count);
+/* [6.8] `name` is a reserved one, or NULL to have one made up. */
+WEFT_API weft_status weft_register_instance(weft_rti *rti, weft_object_class object_class, const char *name,
+                                            weft_instance *instance);
+/* [6.10] */
+WEFT_API weft_status weft_update(weft_rti *rti, weft_instance instance, const weft_attribute_value *values,
+                                 size_t count, const weft_send_options *options);
+/* [6.12] */
+WEFT_API weft_status weft_send_interaction(weft_rti *rti, weft_interaction_class interaction_class,
+                                           const weft_parameter_value *values, size_t count,
+                                           const weft_send_options *options);
+/* [6.14] */
+WEFT_API weft_status weft_delete_instance(weft_rti *rti, weft_instance instance,
+                                          const weft_send_options *options);
+/* [6.19] */
+WEFT_API weft_status weft_request_instance_update(weft_rti *rti, weft_instance instance,
+                                                  const weft_attribute *attributes, size_t count,
+                                                  weft_bytes tag);
+WEFT_API weft_status weft_request_class_update(weft_rti *rti, weft_object_class object_class,
+                                               const weft_attribute *attributes, size_t count,
+                                               weft_bytes tag);
+
+/* ---- Time management ---- */
+
+typedef enum {
+    WEFT_ADVANCE_TIME,                   /* [8.8] */
+    WEFT_ADVANCE_TIME_AVAILABLE,         /* [8.9] */
+    WEFT_ADVANCE_NEXT_MESSAGE,           /* [8.10] */
+    WEFT_ADVANCE_NEXT_MESSAGE_AVAILABLE, /* [8.11] */
+    WEFT_ADVANCE_FLUSH_QUEUE             /* [8.12] */
+} weft_advance_mode;
+
+/* [8.2, 8.4] */
+WEFT_API weft_status weft_enable_regulation(weft_rti *rti, weft_time lookahead);
+WEFT_API weft_status weft_disable_regulation(weft_rti *rti);
+/* [8.5, 8.7] */
+WEFT_API weft_status weft_enable_constrained(weft_rti *rti);
+WEFT_API weft_status weft_disable_constrained(weft_rti *rti);
+/* Answered by WEFT_EVENT_GRANT. */
+WEFT_API weft_status weft_request_advance(weft_rti *rti, weft_advance_mode mode, weft_time time);
+/* [8.14, 8.15] */
+WEFT_API weft_status weft_enable_asynchronous_delivery(weft_rti *rti);
+WEFT_API weft_status weft_disable_asynchronous_delivery(weft_rti *rti);
+/* [8.16, 8.18] An undefined answer is of kind WEFT_TIME_NONE. */
+WEFT_API weft_status weft_query_galt(weft_rti *rti, weft_time *time);
+WEFT_API weft_status weft_query_lits(weft_rti *rti, weft_time *time);
+/* [8.17] */
+WEFT_API weft_status weft_query_time(weft_rti *rti, weft_time *time);
+/* [8.19, 8.20] */
+WEFT_API weft_status weft_modify_lookahead(weft_rti *rti, weft_time lookahead);
+WEFT_API weft_status weft_query_lookahead(weft_rti *rti, weft_time *lookahead);
+/* [8.21] */
+WEFT_API weft_status weft_retract(weft_rti *rti, weft_retraction message);
+/* [8.23, 8.24] */
+WEFT_API weft_status weft_change_attribute_order(weft_rti *rti, weft_instance instance,
+                                                 const weft_attribute *attributes, size_t count,
+                                                 weft_order order);
+WEFT_API weft_status weft_change_interaction_order(weft_rti *rti, weft_interaction_class interaction_class,
+                                                   weft_order order);
+/* The federate that a pending advance, or the enabling of regulation or constraint, waits for; else zero. */
+WEFT_API weft_status weft_query_time_holder(weft_rti *rti, weft_federate *holder);
+
+/* ---- Support services ----
+ * A name from the FOM holds until the federate resigns. The name of a federate or an instance is a copy that
+ * holds until the calling thread next asks for one. A class is found by its full dotted name or by any
+ * unambiguous end of it. */
+
+/* [10.2, 10.3] What happens to this federate's instances if it is lost. */
+WEFT_API weft_status weft_get_automatic_resign(weft_rti *rti, weft_resign_action *action);
+WEFT_API weft_status weft_set_automatic_resign(weft_rti *rti, weft_resign_action action);
+/* [10.4, 10.5] */
+WEFT_API weft_status weft_find_federate(weft_rti *rti, const char *name, weft_federate *federate);
+WEFT_API weft_status weft_federate_name(weft_rti *rti, weft_federate federate, const char **name);
+/* [10.6 to 10.8] */
+WEFT_API weft_status weft_find_object_class(weft_rti *rti, const char *name, weft_object_class *object_class);
+WEFT_API weft_status weft_object_class_name(weft_rti *rti, weft_object_class object_class, const char **name);
+WEFT_API weft_status weft_known_class(weft_rti *rti, weft_instance instance, weft_object_class *object_class);
+/* [10.9, 10.10] */
+WEFT_API weft_status weft_find_instance(weft_rti *rti, const char *name, weft_instance *instance);
+WEFT_API weft_status weft_instance_name(weft_rti *rti, weft_instance instance, const char **name);
+/* [10.11, 10.12] */
+WEFT_API weft_status weft_find_attribute(weft_rti *rti, weft_object_class object_class, const char *name,
+                                         weft_attribute *attribute);
+WEFT_API weft_status weft_attribute_name(weft_rti *rti, weft_object_class object_class,
+                                         weft_attribute attribute, const char **name);
+/* [10.13, 10.14] In hertz; zero means unreduced. */
+WEFT_API weft_status weft_update_rate(weft_rti *rti, const char *name, double *hertz);
+WEFT_API weft_status weft_attribute_update_rate(weft_rti *rti, weft_instance instance,
+                                                weft_attribute attribute, double *hertz);
+/* [10.15 to 10.18] */
+WEFT_API weft_status weft_find_interaction_class(weft_rti *rti, const char *name,
+                                                 weft_interaction_class *interaction_class);
+WEFT_API weft_status weft_interaction_class_name(weft_rti *rti, weft_interaction_class interaction_class,
+                                                 const char **name);
+WEFT_API weft_status weft_find_parameter(weft_rti *rti, weft_interaction_class interaction_class,
+                                         const char *name, weft_parameter *parameter);
+WEFT_API weft_status weft_parameter_name(weft_rti *rti, weft_interaction_class interaction_class,
+                                         weft_parameter parameter, const char **name);
+/* [10.19 to 10.22] */
+WEFT_API weft_status weft_find_order(weft_rti *rti, const char *name, weft_order *order);
+WEFT_API weft_status weft_order_name(weft_rti *rti, weft_order order, const char **name);
+WEFT_API weft_status weft_find_transportation(weft_rti *rti, const char *name,
+                                              weft_transportation *transportation);
+WEFT_API weft_status weft_transportation_name(weft_rti *rti, weft_transportation transportation,
+                                              const char **name);
+/* [10.23, 10.24] Fills up to `capacity` handles and sets `count` to how many there are. */
+WEFT_API weft_status weft_attribute_dimensions(weft_rti *rti, weft_object_class object_class,
+                                               weft_attribute attribute, weft_dimension *dimensions,
+                                               size_t capacity, size_t *count);
+WEFT_API weft_status weft_interaction_dimensions(weft_rti *rti, weft_interaction_class interaction_class,
+                                                 weft_dimension *dimensions, size_t capacity, size_t *count);
+/* [10.25 to 10.27] */
+WEFT_API weft_status weft_find_dimension(weft_rti *rti, const char *name, weft_dimension *dimension);
+WEFT_API weft_status weft_dimension_name(weft_rti *rti, weft_dimension dimension, const char **name);
+WEFT_API weft_status weft_dimension_upper_bound(weft_rti *rti, weft_dimension dimension, uint64_t *bound);
+/* [10.31] */
+WEFT_API weft_status weft_normalize_federate(weft_rti *rti, weft_federate federate, uint64_t *value);
+/* [10.33, 10.34, 10.39, 10.40] */
+WEFT_API weft_status weft_set_switch(weft_rti *rti, weft_switch which, bool on);
+/* The federation's kind of time. */
+WEFT_API weft_status weft_query_time_kind(weft_rti *rti, weft_time_kind *kind);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,54 @@
+/* Hash tables from numbers and from names to pointers. All zero bytes make an empty one. */
+#ifndef WEFT_BASE_MAP_H
+#define WEFT_BASE_MAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t key;
+    void *value; /* NULL in a free slot */
+} weft_map_entry;
+
+typedef struct {
+    weft_map_entry *entries;
+    size_t count, capacity;
+} weft_map;
+
+/* Four consecutive keys share a cache line, since handles are mostly made and used in order. */
+static inline size_t weft_map_home(const weft_map *map, uint64_t key) {
+    uint64_t mixed = (key >> 2) * 0x9E3779B97F4A7C15U;
+    mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15U;
+    return ((mixed >> 32 << 2) | (key & 3)) & (map->capacity - 1);
+}
+
+static inline void *weft_map_get(const weft_map *map, uint64_t key) {
+    if (!map->count) return NULL;
+    for (size_t at = weft_map_home(map, key);; at = (at + 1) & (map->capacity - 1))
+        if (map->entries[at].key == key || !map->entries[at].value) return map->entries[at].value;
+}
+
+/* The key must be absent and the value not NULL. False when memory ran out. */
+bool weft_map_add(weft_map *map, uint64_t key, void *value);
+/* Returns the value that the key had, or NULL. */
+void *weft_map_remove(weft_map *map, uint64_t key);
+void weft_map_free(weft_map *map);
+
+/* Visits the entries in no useful order. The map must not change meanwhile. */
+#define WEFT_EACH_ENTRY(entry, map)                                                                          \
+    for (weft_map_entry *entry = (map)->entries; entry && entry < (map)->entries + (map)->capacity; entry++) \
+        if (entry->value)
+
+/* Values are structs whose first member is their name, as a `const char *` or `char *`. */
+typedef struct {
+    weft_map by_hash;
+} weft_name_map;
+
+void *weft_name_map_get(const weft_name_map *map, const char *name);
+/* The name must be absent. False when memory ran out. */
+bool weft_name_map_add(weft_name_map *map, void *value);
+void *weft_name_map_remove(weft_name_map *map, const char *name);
+static inline void weft_name_map_free(weft_name_map *map) { weft_map_free(&map->by_hash); }
+
+#endif

@@ -1,0 +1,9 @@
+/* The subcommands of `weft`. Each gets its own name as argv[0] and returns the exit status. */
+#ifndef WEFT_CLI_COMMANDS_H
+#define WEFT_CLI_COMMANDS_H
+
+enum { WEFT_EXIT_OK, WEFT_EXIT_FAILURE, WEFT_EXIT_USAGE };
+
+int weft_command_fom(int argc, char **argv);
+
+#endif

@@ -1,0 +1,36 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "base/vec.h"
+#include "cli/commands.h"
+
+static const struct {
+    const char *name, *purpose;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"fom", "summarise, check or merge object models", weft_command_fom},
+};
+
+static void usage(FILE *out) {
+    fputs("Usage: weft COMMAND [ARGUMENT]...\n\n", out);
+    for (size_t i = 0; i < WEFT_COUNT_OF(commands); i++)
+        fprintf(out, "  %-8s%s\n", commands[i].name, commands[i].purpose);
+    fputs("\nEach command has --help. Example: weft fom summary Restaurant.xml\n", out);
+}
+
+int main(int argc, char **argv) {
+    const char *word = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < WEFT_COUNT_OF(commands); i++)
+        if (strcmp(word, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
+    if (strcmp(word, "--version") == 0) {
+        puts("weft " WEFT_VERSION);
+        return WEFT_EXIT_OK;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+        usage(stdout);
+        return WEFT_EXIT_OK;
+    }
+    if (*word) fprintf(stderr, "weft: there is no command \"%s\"\n", word);
+    usage(stderr);
+    return WEFT_EXIT_USAGE;
+}

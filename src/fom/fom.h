@@ -1,0 +1,105 @@
+/* Object models: modules as they were read, and the merged model that a federation runs on. */
+#ifndef WEFT_FOM_FOM_H
+#define WEFT_FOM_FOM_H
+
+#include <weft/status.h>
+#include <weft/types.h>
+
+typedef struct weft_fom_module weft_fom_module;
+
+/* Reads the bytes at a path or file: URL into memory that the caller frees. Fails with CouldNotOpenFDD. */
+weft_status weft_fom_read_file(const char *designator, void **bytes, size_t *size);
+/* Copies what it keeps. `name` appears in messages. Fails with ErrorReadingFDD. */
+weft_status weft_fom_module_parse(const char *name, const void *bytes, size_t size, weft_fom_module **module);
+void weft_fom_module_free(weft_fom_module *module);
+
+/* Ids count from 1, and each table below is indexed by id, with an unused item 0. */
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} weft_fom_ids;
+
+/* An object class or an interaction class. */
+typedef struct {
+    const char *name;     /* the last part of the path */
+    const char *path;     /* dotted, from the root */
+    uint32_t parent;      /* 0 at the root; always less than the class's own id */
+    weft_fom_ids members; /* declared here, not inherited */
+    weft_fom_ids children;
+    /* Of an interaction class: */
+    weft_order order;
+    weft_transportation transportation;
+    weft_fom_ids dimensions;
+} weft_fom_class;
+
+/* An attribute or a parameter. */
+typedef struct {
+    const char *name;
+    uint32_t declared_in;
+    const char *datatype; /* NULL if none is given */
+    /* Of an attribute: */
+    weft_order order;
+    weft_transportation transportation;
+    weft_fom_ids dimensions;
+} weft_fom_member;
+
+typedef struct {
+    const weft_fom_class *classes;
+    uint32_t class_count; /* the highest id */
+    const weft_fom_member *members;
+    uint32_t member_count;
+    struct weft_fom_index *index;
+} weft_fom_tree;
+
+typedef struct {
+    const char *name;
+    uint64_t upper_bound;
+} weft_fom_dimension;
+
+/* Where no module says: both relevance advisories off, and a lost federate's instances deleted. */
+typedef struct {
+    bool object_class_relevance, interaction_relevance;
+    weft_resign_action automatic_resign;
+} weft_fom_switches;
+
+typedef struct weft_fom {
+    weft_fom_tree objects, interactions;
+    const weft_fom_dimension *dimensions;
+    uint32_t dimension_count;
+    weft_fom_switches switches;
+} weft_fom;
+
+enum { WEFT_FOM_ROOT = 1, WEFT_FOM_PRIVILEGE_TO_DELETE = 1 };
+
+/* Merges the MIM (NULL for the standard one) and then the modules, in order. Ids follow first appearance, so
+ * a longer list keeps the ids that a shorter one gave. The modules must outlive the model. Fails with
+ * InconsistentFDD. */
+weft_status weft_fom_merge(const weft_fom_module *mim, const weft_fom_module *const *modules, size_t count,
+                           weft_fom **fom);
+void weft_fom_free(weft_fom *fom);
+
+/* These fail with NameNotFound, and a message that says what is near or why the name is ambiguous. */
+weft_status weft_fom_find_class(const weft_fom_tree *tree, const char *name, uint32_t *id);
+weft_status weft_fom_find_member(const weft_fom_tree *tree, uint32_t class_id, const char *name,
+                                 uint32_t *id);
+weft_status weft_fom_find_dimension(const weft_fom *fom, const char *name, uint32_t *id);
+/* Fails with InvalidUpdateRateDesignator. HLAdefault is 0. */
+weft_status weft_fom_find_update_rate(const weft_fom *fom, const char *name, double *hertz);
+
+static inline bool weft_fom_has_class(const weft_fom_tree *tree, uint32_t id) {
+    return id >= 1 && id <= tree->class_count;
+}
+
+/* True if the class is the ancestor or lies below it. */
+static inline bool weft_fom_is_a(const weft_fom_tree *tree, uint32_t id, uint32_t ancestor) {
+    while (id > ancestor) id = tree->classes[id].parent;
+    return id == ancestor;
+}
+
+/* True if the member is declared in the class or inherited by it. */
+static inline bool weft_fom_has_member(const weft_fom_tree *tree, uint32_t class_id, uint32_t member) {
+    return member >= 1 && member <= tree->member_count &&
+           weft_fom_is_a(tree, class_id, tree->members[member].declared_in);
+}
+
+#endif
