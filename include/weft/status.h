@@ -40,7 +40,7 @@ extern "C" {
     X(COULD_NOT_OPEN_FDD, CouldNotOpenFDD)                                                                   \
     X(COULD_NOT_OPEN_MIM, CouldNotOpenMIM)                                                                   \
     X(DELETE_PRIVILEGE_NOT_HELD, DeletePrivilegeNotHeld)                                                     \
-    X(DESIGNATOR_IS_H_L_ASTANDARD_MIM, DesignatorIsHLAstandardMIM)                                           \
+    X(DESIGNATOR_IS_STANDARD_MIM, DesignatorIsHLAstandardMIM)                                                \
     X(ERROR_READING_FDD, ErrorReadingFDD)                                                                    \
     X(ERROR_READING_MIM, ErrorReadingMIM)                                                                    \
     X(FEDERATE_ALREADY_EXECUTION_MEMBER, FederateAlreadyExecutionMember)                                     \
