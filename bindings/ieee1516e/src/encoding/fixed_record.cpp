@@ -1,0 +1,46 @@
+#include "encoding/elements.h"
+
+#include <RTI/encoding/HLAfixedRecord.h>
+
+namespace rti1516e {
+
+using namespace weft::ieee1516e;
+
+class HLAfixedRecordImplementation : public ElementSequence {};
+
+HLAfixedRecord::HLAfixedRecord() : _impl(new HLAfixedRecordImplementation) {}
+HLAfixedRecord::HLAfixedRecord(HLAfixedRecord const &other)
+    : _impl(new HLAfixedRecordImplementation(*other._impl)) {}
+HLAfixedRecord::~HLAfixedRecord() { delete _impl; }
+
+void HLAfixedRecord::encodeInto(Buffer &buffer) const { _impl->encodeInto(buffer, getOctetBoundary()); }
+size_t HLAfixedRecord::decodeFrom(Buffer const &buffer, size_t index) {
+    return _impl->decodeFrom(buffer, index, getOctetBoundary());
+}
+size_t HLAfixedRecord::getEncodedLength() const { return _impl->endOffset(0); }
+
+// Not kept, because a field that was given by pointer may gain fields of its own later.
+unsigned int HLAfixedRecord::getOctetBoundary() const {
+    unsigned boundary = 1;
+    for (const ElementSlot &field : _impl->slots) boundary = std::max(boundary, field->getOctetBoundary());
+    return boundary;
+}
+
+bool HLAfixedRecord::isSameTypeAs(DataElement const &other) const {
+    const auto *record = dynamic_cast<const HLAfixedRecord *>(&other);
+    if (!record) return false;
+    const std::vector<ElementSlot> &mine = _impl->slots, &theirs = record->_impl->slots;
+    return std::equal(mine.begin(), mine.end(), theirs.begin(), theirs.end(),
+                      [](const ElementSlot &a, const ElementSlot &b) { return a->isSameTypeAs(*b); });
+}
+
+bool HLAfixedRecord::hasElementSameTypeAs(size_t index, DataElement const &field) const {
+    return index < _impl->slots.size() && _impl->slots[index]->isSameTypeAs(field);
+}
+
+void HLAfixedRecord::appendElement(DataElement const &field) { _impl->slots.emplace_back(field); }
+void HLAfixedRecord::appendElementPointer(DataElement *field) { _impl->slots.emplace_back(field); }
+
+WEFT_DEFINE_INDEXED_ACCESS(HLAfixedRecord)
+
+} // namespace rti1516e

@@ -1,0 +1,128 @@
+"""Reads the table of services, whose notation README.md describes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+TABLE_DIRECTORY = Path(__file__).parent / "table"
+STATUS_HEADER = Path(__file__).parents[2] / "include" / "weft" / "status.h"
+
+_JOINED = ("FederateNotExecutionMember", "NotConnected")
+_EXCEPTION_GROUPS = {
+    "+joined": _JOINED,
+    "+active": ("SaveInProgress", "RestoreInProgress", *_JOINED),
+}
+
+_ENTRY = re.compile(
+    r"(?P<kind>call|callback) (?P<clause>[\d.]+|-) (?P<name>\w+)"
+    r"\((?P<arguments>[^)]*)\)(?: -> (?P<result>\w+))?(?P<const> const)?"
+    r"(?: throws (?P<throws>[\w+ ]+?))?"
+    r" via (?P<via>binding|nothing|weft_\w+(?=\())(?:\((?P<via_arguments>[^)]*)\))?"
+)
+_ARGUMENT = re.compile(
+    r"(?P<name>\w+): (?:(?P<passing>out|ref|copy) )?(?P<type>\w+)"
+    r"(?: = (?P<default>empty|true))?"
+)
+
+
+class TableError(Exception):
+    """A fault in the table, with its file and line."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    type: str
+    passing: str | None
+    default: str | None
+
+
+@dataclass(frozen=True)
+class Service:
+    """One signature of a call or a callback."""
+
+    kind: str
+    group: str
+    editions: tuple[str, ...]
+    clause: str | None
+    name: str
+    arguments: tuple[Argument, ...]
+    result: str | None
+    is_const: bool
+    exceptions: tuple[str, ...]
+    via: str
+    via_arguments: tuple[str, ...]
+
+
+def read_statuses() -> dict[str, str]:
+    """Maps each of the standard's exceptions to its status in the C API."""
+    text = STATUS_HEADER.read_text(encoding="utf-8").replace("\\\n", " ")
+    macro = text.partition("#define WEFT_STANDARD_ERRORS(X)")[2].partition("\n")[0]
+    pairs = re.findall(r"X\((\w+),\s*(\w+)\)", macro)
+    return {name: f"WEFT_E_{code}" for code, name in pairs}
+
+
+def read_services(edition: str) -> list[Service]:
+    """An edition's services, in the order that its ambassadors declare them."""
+    statuses = read_statuses()
+    services = []
+    for path in sorted(TABLE_DIRECTORY.glob("*.services")):
+        group = path.stem.partition("-")[2]
+        editions: tuple[str, ...] = ()
+        for line, entry in _entries(path):
+            if entry.startswith("editions "):
+                editions = tuple(entry.split()[1:])
+                continue
+            try:
+                services.append(_service(entry, group, editions, statuses))
+            except TableError as error:
+                raise TableError(f"{path}:{line}: {error}") from None
+    return [service for service in services if edition in service.editions]
+
+
+def _entries(path: Path) -> Iterator[tuple[int, str]]:
+    """Each entry's first line number, and its text with indented lines joined on."""
+    text = path.read_text(encoding="utf-8")
+    for match in re.finditer(r"^[^#\s].*(?:\n +.*)*", text, re.MULTILINE):
+        yield text.count("\n", 0, match.start()) + 1, " ".join(match[0].split())
+
+
+def _service(
+    entry: str, group: str, editions: tuple[str, ...], statuses: dict[str, str]
+) -> Service:
+    match = _ENTRY.fullmatch(entry)
+    if not match:
+        raise TableError(f"not a call or a callback: {entry}")
+    exceptions = tuple(
+        name
+        for word in (match["throws"] or "").split()
+        for name in _EXCEPTION_GROUPS.get(word, (word,))
+    )
+    for name in exceptions:
+        if name not in statuses:
+            raise TableError(f"{name} is not an exception of the standard")
+    return Service(
+        kind=match["kind"],
+        group=group,
+        editions=editions,
+        clause=None if match["clause"] == "-" else match["clause"],
+        name=match["name"],
+        arguments=tuple(map(_argument, _split(match["arguments"]))),
+        result=match["result"],
+        is_const=bool(match["const"]),
+        exceptions=exceptions,
+        via=match["via"],
+        via_arguments=_split(match["via_arguments"]),
+    )
+
+
+def _argument(text: str) -> Argument:
+    match = _ARGUMENT.fullmatch(text)
+    if not match:
+        raise TableError(f"not an argument: {text}")
+    return Argument(match["name"], match["type"], match["passing"], match["default"])
+
+
+def _split(text: str | None) -> tuple[str, ...]:
+    return tuple(text.split(", ")) if text else ()
