@@ -6,6 +6,11 @@
 #include <weft/types.h>
 
 typedef struct weft_fom_module weft_fom_module;
+/* What the modules say of one thing: see entries.h. */
+typedef struct weft_fom_entry weft_fom_entry;
+
+/* The largest module. */
+#define WEFT_FOM_MAX_BYTES ((size_t)64 << 20)
 
 /* Reads the bytes at a path or file: URL into memory that the caller frees. Fails with CouldNotOpenFDD. */
 weft_status weft_fom_read_file(const char *designator, void **bytes, size_t *size);
@@ -29,7 +34,11 @@ typedef struct {
     /* Of an interaction class: */
     weft_order order;
     weft_transportation transportation;
-    weft_fom_ids dimensions;
+    weft_fom_ids dimensions; /* declared here; HLA 4 gives them to object classes too */
+    uint32_t space;
+    /* Of an object class: */
+    weft_fom_ids directed_interactions; /* declared here */
+    const weft_fom_entry *entry;
 } weft_fom_class;
 
 /* An attribute or a parameter. */
@@ -37,10 +46,13 @@ typedef struct {
     const char *name;
     uint32_t declared_in;
     const char *datatype; /* NULL if none is given */
+    uint32_t datatype_id; /* 0 if no module defines it */
     /* Of an attribute: */
     weft_order order;
     weft_transportation transportation;
-    weft_fom_ids dimensions;
+    weft_fom_ids dimensions; /* its own, or else its space's, or else those of the class that declares it */
+    uint32_t space;
+    const weft_fom_entry *entry;
 } weft_fom_member;
 
 typedef struct {
@@ -53,13 +65,23 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint64_t upper_bound;
+    uint64_t upper_bound; /* UINT64_MAX if none is given */
 } weft_fom_dimension;
 
-/* Where no module says: both relevance advisories off, and a lost federate's instances deleted. */
+/* A routing space of HLA 1.3. Its dimensions are named Space.Dimension. */
+typedef struct {
+    const char *name;
+    weft_fom_ids dimensions;
+} weft_fom_space;
+
+/* The first module that sets a switch decides it. Where none does, it is off, and a lost federate's
+ * instances are deleted. */
 typedef struct {
     bool object_class_relevance, interaction_relevance;
     weft_resign_action automatic_resign;
+    bool attribute_relevance, attribute_scope, auto_provide, convey_region_sets, convey_producing_federate;
+    bool service_reporting, exception_reporting, service_reports_to_file, delay_subscription_evaluation;
+    bool non_regulated_grant, relaxed_ddm, advisories_use_known_class;
 } weft_fom_switches;
 
 typedef struct weft_fom {
@@ -67,13 +89,19 @@ typedef struct weft_fom {
     const weft_fom_dimension *dimensions;
     uint32_t dimension_count;
     weft_fom_switches switches;
+    const weft_fom_space *spaces;
+    uint32_t space_count;
+    const struct weft_fom_datatype *datatypes; /* see datatypes.h */
+    uint32_t datatype_count;
+    const char *time_datatype, *lookahead_datatype; /* NULL if none is given */
+    struct weft_fom_entries *entries;
 } weft_fom;
 
 enum { WEFT_FOM_ROOT = 1, WEFT_FOM_PRIVILEGE_TO_DELETE = 1 };
 
-/* Merges the MIM (NULL for the standard one) and then the modules, in order. Ids follow first appearance, so
- * a longer list keeps the ids that a shorter one gave. The modules must outlive the model. Fails with
- * InconsistentFDD. */
+/* Merges the standard MIM, the MIM that extends it (or NULL) and then the modules, in order. Ids follow first
+ * appearance, so a longer list keeps the handles that a shorter one gave. The modules must outlive the model.
+ * Fails with InconsistentFDD. */
 weft_status weft_fom_merge(const weft_fom_module *mim, const weft_fom_module *const *modules, size_t count,
                            weft_fom **fom);
 void weft_fom_free(weft_fom *fom);
@@ -83,6 +111,7 @@ weft_status weft_fom_find_class(const weft_fom_tree *tree, const char *name, uin
 weft_status weft_fom_find_member(const weft_fom_tree *tree, uint32_t class_id, const char *name,
                                  uint32_t *id);
 weft_status weft_fom_find_dimension(const weft_fom *fom, const char *name, uint32_t *id);
+weft_status weft_fom_find_space(const weft_fom *fom, const char *name, uint32_t *id);
 /* Fails with InvalidUpdateRateDesignator. HLAdefault is 0. */
 weft_status weft_fom_find_update_rate(const weft_fom *fom, const char *name, double *hertz);
 

@@ -1,0 +1,96 @@
+#include "fom/text.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/vec.h"
+
+enum { LONGEST_GUESS = 96 };
+
+weft_fom_span weft_fom_trim(const char *start, size_t length) {
+    while (length && weft_fom_is_blank(start[length - 1])) length--;
+    for (; length && weft_fom_is_blank(*start); length--) start++;
+    return (weft_fom_span){start, length};
+}
+
+bool weft_fom_next_item(const char **list, const char *separators, weft_fom_span *item) {
+    while (*list && **list) {
+        size_t length = strcspn(*list, separators);
+        *item = weft_fom_trim(*list, length);
+        *list += length + ((*list)[length] != '\0');
+        if (item->length) return true;
+    }
+    return false;
+}
+
+bool weft_fom_split_range(weft_fom_span text, weft_fom_span *first, weft_fom_span *last) {
+    if (text.length < 2 || text.start[0] != '[' || text.start[text.length - 1] != ']') return false;
+    const char *start = text.start + 1, *end = text.start + text.length - 1;
+    const char *dots = memmem(start, (size_t)(end - start), "..", 2);
+    if (!dots) return false;
+    *first = weft_fom_trim(start, (size_t)(dots - start));
+    *last = weft_fom_trim(dots + 2, (size_t)(end - dots - 2));
+    return true;
+}
+
+static int folded(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+bool weft_fom_span_is(weft_fom_span span, const char *word) {
+    for (size_t i = 0; i < span.length; i++)
+        if (!word[i] || folded(span.start[i]) != folded(word[i])) return false;
+    return !word[span.length];
+}
+
+bool weft_fom_same_word(const char *a, const char *b) {
+    for (; *a && folded(*a) == folded(*b); a++) b++;
+    return !*a && !*b;
+}
+
+bool weft_fom_parse_count(weft_fom_span text, uint64_t *count) {
+    uint64_t value = 0;
+    for (size_t i = text.length > 1 && text.start[0] == '+'; i < text.length; i++) {
+        char digit = text.start[i];
+        if (digit < '0' || digit > '9' || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, digit - '0', &value))
+            return false;
+    }
+    *count = value;
+    return text.length > 0;
+}
+
+bool weft_fom_parse_real(const char *text, double *real) {
+    if (text[strspn(text, "0123456789+-.eE")]) return false;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return false;
+    char *end;
+    *real = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return end != text && !*end && isfinite(*real);
+}
+
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    size_t row[LONGEST_GUESS + 1] = {0};
+    for (size_t j = 0; j <= b_length; j++) row[j] = j;
+    for (size_t i = 0; i < a_length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b_length; j++) {
+            size_t replaced = diagonal + (folded(a[i]) != folded(b[j]));
+            diagonal = row[j + 1];
+            row[j + 1] = WEFT_MIN(replaced, WEFT_MIN(row[j], row[j + 1]) + 1);
+        }
+    }
+    return row[b_length];
+}
+
+void weft_fom_offer(weft_fom_guess *guess, const char *candidate) {
+    size_t wanted = strnlen(guess->wanted, LONGEST_GUESS + 1),
+           offered = strnlen(candidate, LONGEST_GUESS + 1);
+    size_t tolerance = WEFT_MIN(wanted / 3, 2);
+    if (WEFT_MAX(wanted, offered) > WEFT_MIN(WEFT_MIN(wanted, offered) + tolerance, LONGEST_GUESS)) return;
+    size_t distance = edit_distance(guess->wanted, wanted, candidate, offered);
+    if (distance > tolerance || (guess->nearest && distance >= guess->distance)) return;
+    guess->nearest = candidate;
+    guess->distance = distance;
+}
