@@ -1,4 +1,6 @@
 # librti1516e and libfedtime1516e. Their headers are in include/ and in the build's generated/include/.
+# Without extensions the dialect is on the command line, where clang-tidy needs it.
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(services ${PROJECT_SOURCE_DIR}/bindings/services)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(WEFT_RTI1516E_INCLUDE_DIRS ${CMAKE_CURRENT_SOURCE_DIR}/include ${generated}/include)

@@ -13,13 +13,6 @@
 
 namespace weft::ieee1516e {
 
-// A time keeps its value in the place of a pointer, so it costs no allocation.
-template <class To, class From> To sameBits(From from) {
-    static_assert(sizeof(To) == 8 && sizeof(From) == 8,
-                  "the binding needs 64-bit pointers"); // NOLINT(bugprone-sizeof-expression)
-    return __builtin_bit_cast(To, from);
-}
-
 // Compares addresses only. Comparing type_info objects, like dynamic_cast, goes on to compare their names.
 template <class Class, class Interface> bool isExactly(const Interface &object) {
     return &typeid(object) == &typeid(Class);

@@ -68,8 +68,8 @@ VariableLengthData &VariableLengthData::operator=(VariableLengthData const &othe
     return *this;
 }
 
-VariableLengthData &
-VariableLengthData::operator=(VariableLengthData &&other) { // NOLINT(bugprone-exception-escape)
+// NOLINTNEXTLINE(bugprone-exception-escape): it may have to copy.
+VariableLengthData &VariableLengthData::operator=(VariableLengthData &&other) {
     const bool movable = other._impl && other._impl->kind == Kind::owned;
     replace(_impl, movable ? std::exchange(other._impl, nullptr) : shareOrCopy(other._impl));
     return *this;

@@ -1,7 +1,7 @@
 // Plain values to and from bytes in a stated order.
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 #include <cstring>
 
 namespace weft {
@@ -9,11 +9,13 @@ namespace weft {
 enum class ByteOrder { big = __ORDER_BIG_ENDIAN__, little = __ORDER_LITTLE_ENDIAN__, host = __BYTE_ORDER__ };
 
 template <size_t size, ByteOrder order> void copyInOrder(void *to, const void *from) {
-    const auto *bytes = static_cast<const char *>(from);
-    if (order == ByteOrder::host)
-        std::memcpy(to, from, size);
-    else
-        std::reverse_copy(bytes, bytes + size, static_cast<char *>(to));
+    uint64_t bits = 0;
+    std::memcpy(&bits, from, size);
+    // Reversing all eight bytes leaves the value's at the far end.
+    if (order != ByteOrder::host) bits = __builtin_bswap64(bits);
+    std::memcpy(to,
+                reinterpret_cast<const char *>(&bits) + (order == ByteOrder::host ? 0 : sizeof bits - size),
+                size);
 }
 
 template <ByteOrder order = ByteOrder::big, class Value> void store(void *bytes, const Value &value) {

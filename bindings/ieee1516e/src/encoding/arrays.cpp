@@ -32,9 +32,12 @@ HLAfixedArray::HLAfixedArray(HLAfixedArray const &other)
     : _impl(new HLAfixedArrayImplementation(*other._impl)) {}
 HLAfixedArray::~HLAfixedArray() { delete _impl; }
 
-void HLAfixedArray::encodeInto(Buffer &buffer) const { _impl->encodeInto(buffer, getOctetBoundary()); }
+void HLAfixedArray::encodeInto(Buffer &buffer) const {
+    padFor(*this, buffer);
+    _impl->encodeInto(buffer);
+}
 size_t HLAfixedArray::decodeFrom(Buffer const &buffer, size_t index) {
-    return _impl->decodeFrom(buffer, index, getOctetBoundary());
+    return _impl->decodeFrom(buffer, skipPaddingFor(*this, buffer, index));
 }
 size_t HLAfixedArray::getEncodedLength() const { return _impl->endOffset(0); }
 unsigned int HLAfixedArray::getOctetBoundary() const { return _impl->prototype->getOctetBoundary(); }
@@ -58,7 +61,7 @@ void HLAvariableArray::encodeInto(Buffer &buffer) const {
 
     requireCountable(_impl->slots.size());
     weft::store(extend(buffer, getOctetBoundary(), sizeof(Count)), static_cast<Count>(_impl->slots.size()));
-    _impl->encodeInto(buffer, sizeof(Count));
+    _impl->encodeInto(buffer);
 }
 
 size_t HLAvariableArray::decodeFrom(Buffer const &buffer, size_t index) {
@@ -66,11 +69,11 @@ size_t HLAvariableArray::decodeFrom(Buffer const &buffer, size_t index) {
     const size_t count = reader.takeCount(1);
     std::vector<ElementSlot> &slots = _impl->slots;
     while (slots.size() > count) slots.pop_back();
-    index = _impl->decodeFrom(buffer, reader.index(), sizeof(Count));
+    index = _impl->decodeFrom(buffer, reader.index());
     // One at a time, so that a false count costs no more memory than the bytes that came with it.
     while (slots.size() < count) {
         ElementSlot slot = _impl->prototype;
-        index = decodeAligned(*slot, buffer, index, slot->getOctetBoundary());
+        index = slot->decodeFrom(buffer, skipPaddingFor(*slot, buffer, index));
         slots.push_back(std::move(slot));
     }
     return index;

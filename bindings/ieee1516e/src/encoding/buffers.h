@@ -5,7 +5,7 @@
 
 #include <RTI/encoding/DataElement.h>
 
-#include <cstdint>
+#include <algorithm>
 
 namespace weft::ieee1516e {
 
@@ -69,10 +69,14 @@ private:
     size_t size_, index_;
 };
 
-// Skips padding and decodes. A federate's own element is never handed an index beyond the buffer.
-inline size_t decodeAligned(rti1516e::DataElement &element, const Buffer &buffer, size_t index,
-                            unsigned boundary) {
-    return element.decodeFrom(buffer, Reader(buffer, index, boundary).index());
+// Asking a record for its boundary walks its fields, which the start of a buffer makes needless.
+inline void padFor(const rti1516e::DataElement &element, Buffer &buffer) {
+    if (!buffer.empty()) extend(buffer, element.getOctetBoundary());
+}
+
+// A federate's own element is never handed an index beyond the buffer.
+inline size_t skipPaddingFor(const rti1516e::DataElement &element, const Buffer &buffer, size_t index) {
+    return index == 0 ? 0 : Reader(buffer, index, element.getOctetBoundary()).index();
 }
 
 } // namespace weft::ieee1516e

@@ -79,18 +79,16 @@ ElementSlot &ElementSequence::at(size_t index) {
     return slots[index];
 }
 
-void ElementSequence::encodeInto(Buffer &buffer, unsigned boundary) const {
-    extend(buffer, boundary);
+void ElementSequence::encodeInto(Buffer &buffer) const {
     for (const ElementSlot &slot : slots) {
-        extend(buffer, slot->getOctetBoundary());
+        padFor(*slot, buffer);
         slot->encodeInto(buffer);
     }
 }
 
-size_t ElementSequence::decodeFrom(const Buffer &buffer, size_t index, unsigned boundary) const {
-    index = Reader(buffer, index, boundary).index();
+size_t ElementSequence::decodeFrom(const Buffer &buffer, size_t index) const {
     for (const ElementSlot &slot : slots)
-        index = decodeAligned(*slot, buffer, index, slot->getOctetBoundary());
+        index = slot->decodeFrom(buffer, skipPaddingFor(*slot, buffer, index));
     return index;
 }
 

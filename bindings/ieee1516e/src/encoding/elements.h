@@ -62,10 +62,10 @@ private:
 class ElementSequence {
 public:
     ElementSlot &at(size_t index);
-    // `boundary` is the composite's. Parts are padded here too, since a federate's own may not pad
+    // Parts are padded here too, since a federate's own may not pad
     // themselves.
-    void encodeInto(Buffer &buffer, unsigned boundary) const;
-    size_t decodeFrom(const Buffer &buffer, size_t index, unsigned boundary) const;
+    void encodeInto(Buffer &buffer) const;
+    size_t decodeFrom(const Buffer &buffer, size_t index) const;
     // `offset` is how much of the composite comes before the sequence.
 
     size_t endOffset(size_t offset) const;

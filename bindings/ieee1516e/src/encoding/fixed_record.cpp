@@ -13,9 +13,12 @@ HLAfixedRecord::HLAfixedRecord(HLAfixedRecord const &other)
     : _impl(new HLAfixedRecordImplementation(*other._impl)) {}
 HLAfixedRecord::~HLAfixedRecord() { delete _impl; }
 
-void HLAfixedRecord::encodeInto(Buffer &buffer) const { _impl->encodeInto(buffer, getOctetBoundary()); }
+void HLAfixedRecord::encodeInto(Buffer &buffer) const {
+    padFor(*this, buffer);
+    _impl->encodeInto(buffer);
+}
 size_t HLAfixedRecord::decodeFrom(Buffer const &buffer, size_t index) {
-    return _impl->decodeFrom(buffer, index, getOctetBoundary());
+    return _impl->decodeFrom(buffer, skipPaddingFor(*this, buffer, index));
 }
 size_t HLAfixedRecord::getEncodedLength() const { return _impl->endOffset(0); }
 

@@ -69,7 +69,7 @@ HLAvariantRecord::HLAvariantRecord(HLAvariantRecord const &other)
 HLAvariantRecord::~HLAvariantRecord() { delete _impl; }
 
 void HLAvariantRecord::encodeInto(Buffer &buffer) const {
-    extend(buffer, getOctetBoundary());
+    padFor(*this, buffer);
     _impl->discriminant->encodeInto(buffer);
     if (!_impl->selected) return;
     extend(buffer, _impl->variantBoundary());
@@ -77,9 +77,10 @@ void HLAvariantRecord::encodeInto(Buffer &buffer) const {
 }
 
 size_t HLAvariantRecord::decodeFrom(Buffer const &buffer, size_t index) {
-    const size_t next = decodeAligned(*_impl->discriminant, buffer, index, getOctetBoundary());
+    const size_t next = _impl->discriminant->decodeFrom(buffer, skipPaddingFor(*this, buffer, index));
     _impl->followDiscriminant();
-    return _impl->selected ? decodeAligned(**_impl->selected, buffer, next, _impl->variantBoundary()) : next;
+    if (!_impl->selected) return next;
+    return (*_impl->selected)->decodeFrom(buffer, Reader(buffer, next, _impl->variantBoundary()).index());
 }
 
 size_t HLAvariantRecord::getEncodedLength() const {

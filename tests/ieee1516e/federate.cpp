@@ -1,0 +1,212 @@
+#include <chrono>
+#include <thread>
+#include <unistd.h>
+
+#include "federate.h"
+
+const std::wstring modelFile = L"" WEFT_TESTS_DIR "/ieee1516e/model.xml";
+const std::wstring manifestFile = L"" WEFT_TESTS_DIR "/ieee1516e/manifest.xml";
+
+std::wstring ownDomain() { return L"domain=cpp-test-" + std::to_wstring(getpid()); }
+
+std::wstring newFederationName() {
+    static int count;
+    return L"harbour" + std::to_wstring(++count);
+}
+
+// Of the two discoverObjectInstance overloads it has only the plain one, as most federates do.
+class Federate::Recorder : public NullFederateAmbassador {
+public:
+    explicit Recorder(Federate &federate) : federate_(federate) {}
+
+private:
+    using Instance = ObjectInstanceHandle;
+    using Time = const LogicalTime &;
+    using Names = const std::set<std::wstring> &;
+    using Attributes = const AttributeHandleValueMap &;
+    using Parameters = const ParameterHandleValueMap &;
+
+    // Each of these shows an argument with a space before it, or keeps it in the federate, or both.
+    std::string show(Text text) { return " " + readable(text); }
+    std::string show(Bytes bytes) { return " '" + textOf(bytes) + "'"; }
+    std::string show(Time time) { return " @" + readable(time.toString()); }
+    std::string show(OrderType order) { return order == RECEIVE ? " RO" : " TSO"; }
+    std::string show(TransportationType type) { return type == RELIABLE ? "" : " best-effort"; }
+    std::string show(const FederateHandle &handle) { return show(federate_.rti->getFederateName(handle)); }
+    std::string show(const ObjectClassHandle &handle) { return handle == federate_.ship ? " Ship" : " ?"; }
+    std::string show(const InteractionClassHandle &handle) {
+        return handle == federate_.hail ? " Hail" : " ?";
+    }
+    std::string show(const AttributeHandle &handle) {
+        return show(federate_.rti->getAttributeName(federate_.ship, handle));
+    }
+    std::string show(const Instance &handle) { return keep(federate_.instance, handle, ""); }
+    std::string show(const MessageRetractionHandle &handle) {
+        return keep(federate_.retraction, handle, " retractable");
+    }
+    std::string show(Attributes values) { return keep(federate_.attributes, values, showValues(values)); }
+    std::string show(Parameters values) { return keep(federate_.parameters, values, showValues(values)); }
+    std::string show(const FederationExecutionInformationVector &list) {
+        return keep(federate_.federations, list, "");
+    }
+
+    template <class Info, class = decltype(Info::hasProducingFederate)> std::string show(const Info &info) {
+        return keep(federate_.producer, info.producingFederate,
+                    info.hasProducingFederate ? "" : " anonymous");
+    }
+
+    template <class Item> std::string show(const std::set<Item> &items) {
+        std::string shown;
+        for (const Item &item : items) shown += show(item);
+        return shown;
+    }
+
+    template <class Map> static std::string showValues(const Map &values) {
+        std::string shown;
+        for (const auto &entry : values)
+            shown += (shown.empty() ? "" : ",") + textOf(entry.second).substr(0, 16);
+        return " [" + shown + "]";
+    }
+
+    template <class Value> static std::string keep(Value &place, const Value &value, std::string shown) {
+        place = value;
+        return shown;
+    }
+
+    template <class... Arguments> void note(std::string line, const Arguments &...arguments) {
+        ((line += show(arguments)), ...);
+        if (federate_.onCallback) federate_.onCallback();
+        const std::lock_guard lock(federate_.mutex_);
+        federate_.lines_.push_back(line);
+    }
+
+    void reportFederationExecutions(const FederationExecutionInformationVector &list) override {
+        note("federations", list);
+    }
+    void synchronizationPointRegistrationSucceeded(Text label) override { note("registered", label); }
+    void synchronizationPointRegistrationFailed(Text label,
+                                                SynchronizationPointFailureReason reason) override {
+        note(reason == SYNCHRONIZATION_POINT_LABEL_NOT_UNIQUE ? "not unique" : "not joined", label);
+    }
+    void announceSynchronizationPoint(Text label, Bytes tag) override { note("announce", label, tag); }
+    void federationSynchronized(Text label, const FederateHandleSet &failed) override {
+        note("synchronized", label, failed);
+    }
+    void startRegistrationForObjectClass(ObjectClassHandle handle) override { note("start", handle); }
+    void stopRegistrationForObjectClass(ObjectClassHandle handle) override { note("stop", handle); }
+    void turnInteractionsOn(InteractionClassHandle handle) override { note("on", handle); }
+    void turnInteractionsOff(InteractionClassHandle handle) override { note("off", handle); }
+    void objectInstanceNameReservationSucceeded(Text name) override { note("reserved", name); }
+    void objectInstanceNameReservationFailed(Text name) override { note("refused", name); }
+    void multipleObjectInstanceNameReservationSucceeded(Names names) override { note("reserved all", names); }
+    void multipleObjectInstanceNameReservationFailed(Names names) override { note("refused all", names); }
+    void discoverObjectInstance(Instance handle, ObjectClassHandle known, Text name) override {
+        note("discover", handle, known, name);
+    }
+    void provideAttributeValueUpdate(Instance handle, const AttributeHandleSet &wanted, Bytes tag) override {
+        note("provide", handle, wanted, tag);
+    }
+    void timeRegulationEnabled(Time time) override { note("regulating", time); }
+    void timeConstrainedEnabled(Time time) override { note("constrained", time); }
+    void timeAdvanceGrant(Time time) override { note("grant", time); }
+    void requestRetraction(MessageRetractionHandle handle) override { note("retract", handle); }
+
+// A message's three overloads. The arguments that they share are declared by `...` and named by SHARED.
+#define RECORD_MESSAGE(callback, line, Info, ...)                                                            \
+    void callback(__VA_ARGS__, Info info) override { note(line, SHARED, info); }                             \
+    void callback(__VA_ARGS__, Time time, OrderType received, Info info) override {                          \
+        note(line, SHARED, time, received, info);                                                            \
+    }                                                                                                        \
+    void callback(__VA_ARGS__, Time time, OrderType received, MessageRetractionHandle handle, Info info)     \
+        override {                                                                                           \
+        note(line, SHARED, time, received, handle, info);                                                    \
+    }
+#define SHARED subject, values, tag, sent, type
+    RECORD_MESSAGE(reflectAttributeValues, "reflect", SupplementalReflectInfo, Instance subject,
+                   Attributes values, Bytes tag, OrderType sent, TransportationType type)
+    RECORD_MESSAGE(receiveInteraction, "receive", SupplementalReceiveInfo, InteractionClassHandle subject,
+                   Parameters values, Bytes tag, OrderType sent, TransportationType type)
+#undef SHARED
+#define SHARED subject, tag, sent
+    RECORD_MESSAGE(removeObjectInstance, "remove", SupplementalRemoveInfo, Instance subject, Bytes tag,
+                   OrderType sent)
+
+    Federate &federate_;
+};
+
+Federate::Federate(CallbackModel model)
+    : callbacks(new Recorder(*this)), rti(RTIambassadorFactory().createRTIambassador()), model_(model) {
+    rti->connect(*callbacks, model, ownDomain());
+}
+
+Federate::Federate(Text federation, Text name, CallbackModel model, Text timeName) : Federate(model) {
+    try {
+        rti->createFederationExecution(federation, modelFile, timeName);
+    } catch (const FederationExecutionAlreadyExists &) {
+        // An earlier federate of the test made it.
+    }
+    self = rti->joinFederationExecution(name, L"tester", federation);
+    ship = rti->getObjectClassHandle(L"Ship");
+    position = rti->getAttributeHandle(ship, L"Position");
+    cargo = rti->getAttributeHandle(ship, L"Cargo");
+    hail = rti->getInteractionClassHandle(L"Hail");
+    words = rti->getParameterHandle(hail, L"Words");
+}
+
+std::string Federate::next(double seconds) {
+    using namespace std::chrono;
+    for (const auto end = steady_clock::now() + duration<double>(seconds); steady_clock::now() < end;) {
+        if (std::unique_lock lock(mutex_); !lines_.empty()) {
+            std::string line = lines_.front();
+            lines_.pop_front();
+            return line;
+        }
+        if (model_ == HLA_EVOKED)
+            rti->evokeCallback(0.01);
+        else
+            std::this_thread::sleep_for(milliseconds(1));
+    }
+    return "nothing";
+}
+
+void Federate::publish() {
+    rti->publishObjectClassAttributes(ship, {position, cargo});
+    rti->publishInteractionClass(hail);
+}
+
+void Federate::subscribe() {
+    rti->subscribeObjectClassAttributes(ship, {position, cargo});
+    rti->subscribeInteractionClass(hail);
+}
+
+void Federate::synchronize(std::initializer_list<Federate *> federates) {
+    Federate &first = **federates.begin();
+    first.rti->registerFederationSynchronizationPoint(L"ready", VariableLengthData());
+    assert_next(first, "registered ready");
+    for (Federate *federate : federates) {
+        assert_next(*federate, "announce ready ''");
+        federate->rti->synchronizationPointAchieved(L"ready");
+    }
+    for (Federate *federate : federates) assert_next(*federate, "synchronized ready");
+}
+
+Pair::Pair(CallbackModel model, Text timeName)
+    : sender(federation, L"sender", model, timeName), receiver(federation, L"receiver", model) {
+    sender.publish();
+    receiver.subscribe();
+    Federate::synchronize({&sender, &receiver});
+}
+
+ObjectInstanceHandle Pair::launch() {
+    const ObjectInstanceHandle instance = sender.rti->registerObjectInstance(sender.ship);
+    assert_next(receiver, ("discover Ship " + readable(sender.rti->getObjectInstanceName(instance))).c_str());
+    assert_true(receiver.instance == instance);
+    return instance;
+}
+
+void Pair::manageTime(const LogicalTimeInterval &one) {
+    sender.rti->enableTimeRegulation(one);
+    assert_next(sender, "regulating @0");
+    receiver.rti->enableTimeConstrained();
+    assert_next(receiver, "constrained @0");
+}

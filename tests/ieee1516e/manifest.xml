@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+  <modelIdentification><name>Manifest</name><type>FOM</type><version>1</version></modelIdentification>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass>
+        <name>Manifest</name>
+        <transportation>HLAreliable</transportation><order>Receive</order>
+        <parameter><name>P0</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P1</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P2</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P3</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P4</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P5</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P6</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P7</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P8</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P9</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P10</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P11</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P12</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P13</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P14</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P15</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P16</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P17</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P18</name><dataType>HLAbyte</dataType></parameter>
+        <parameter><name>P19</name><dataType>HLAbyte</dataType></parameter>
+      </interactionClass>
+    </interactionClass>
+  </interactions>
+</objectModel>
