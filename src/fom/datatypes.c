@@ -90,7 +90,7 @@ static weft_status resolve_datatype(const weft_fom *fom, weft_fom_datatype *data
     case WEFT_FOM_BASIC: {
         const char *size = weft_fom_property_text(entry, TAG_size),
                    *endian = weft_fom_property_text(entry, TAG_endian);
-        if (size) weft_fom_parse_count((weft_fom_span){size, strlen(size)}, &datatype->bits);
+        if (size) weft_fom_parse_whole(size, &datatype->bits);
         datatype->little_endian = endian && strcmp(endian, "Little") == 0;
         return WEFT_OK;
     }

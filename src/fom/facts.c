@@ -20,8 +20,8 @@ static bool same_text(const weft_fom_node *a, const weft_fom_node *b) {
         return weft_fom_parse_real(a->text, &a_real) && weft_fom_parse_real(b->text, &b_real) &&
                a_real == b_real;
     if (a->tag == TAG_cardinality) return same_but_for_blanks(a->text, b->text);
-    return weft_fom_parse_count((weft_fom_span){a->text, strlen(a->text)}, &a_count) &&
-           weft_fom_parse_count((weft_fom_span){b->text, strlen(b->text)}, &b_count) && a_count == b_count;
+    return weft_fom_parse_whole(a->text, &a_count) && weft_fom_parse_whole(b->text, &b_count) &&
+           a_count == b_count;
 }
 
 /* An enumerator may have several values. */
@@ -32,13 +32,16 @@ static bool same_texts(const weft_fom_node *a, const weft_fom_node *b) {
     return !a && !b;
 }
 
+/* The dimensions come first in their list. */
+static bool is_dimension(const weft_fom_node *node) { return node && node->tag == TAG_dimension; }
+
 static weft_status lists_all_of(const weft_fom_node *list, const weft_fom_node *other, bool *all) {
     weft_name_map names = {0};
     bool fits = true;
-    WEFT_FOM_EACH_TAGGED (dimension, list, TAG_dimension)
-        fits = fits && (weft_name_map_get(&names, dimension->text) || weft_name_map_add(&names, dimension));
-    WEFT_FOM_EACH_TAGGED (dimension, other, TAG_dimension)
-        *all = *all && weft_name_map_get(&names, dimension->text);
+    for (weft_fom_node *item = list->first_child; is_dimension(item) && fits; item = item->next)
+        fits = weft_name_map_get(&names, item->text) || weft_name_map_add(&names, item);
+    for (const weft_fom_node *item = other->first_child; is_dimension(item) && *all; item = item->next)
+        *all = weft_name_map_get(&names, item->text);
     weft_name_map_free(&names);
     return fits ? WEFT_OK : weft_fail_memory();
 }
@@ -49,10 +52,9 @@ weft_status weft_fom_same_fact(const weft_fom_node *a, const weft_fom_node *b, b
         return WEFT_OK;
     }
     /* Lengths first, so that a short list never pays for a long one. */
-    const weft_fom_node *in_a = weft_fom_child(a, TAG_dimension), *in_b = weft_fom_child(b, TAG_dimension);
-    for (; in_a && in_b; in_a = weft_fom_seek(in_a->next, TAG_dimension))
-        in_b = weft_fom_seek(in_b->next, TAG_dimension);
-    *same = !in_a && !in_b;
+    const weft_fom_node *in_a = a->first_child, *in_b = b->first_child;
+    for (; is_dimension(in_a) && is_dimension(in_b); in_a = in_a->next) in_b = in_b->next;
+    *same = !is_dimension(in_a) && !is_dimension(in_b);
     if (*same) WEFT_TRY(lists_all_of(a, b, same));
     return *same ? lists_all_of(b, a, same) : WEFT_OK;
 }

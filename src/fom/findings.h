@@ -7,7 +7,6 @@
 
 /* X(name, word, is it an error?). Of the errors, only a conflict stops a merge. */
 #define WEFT_FOM_FINDING_KINDS(X)                                                                            \
-    X(UNREADABLE, "unreadable", true)                                                                        \
     X(CONFLICT, "conflict", true)                                                                            \
     X(UNRESOLVED_DATATYPE, "unresolved-datatype", true)                                                      \
     X(UNRESOLVED_DIMENSION, "unresolved-dimension", true)                                                    \

@@ -12,8 +12,7 @@ static bool ends_with_parts(const char *path, const char *name) {
            strcmp(path + path_length - length, name) == 0;
 }
 
-/* Follows a path down from the root, whose own name it may leave out. */
-static uint32_t follow_path(const weft_fom_tree *tree, const char *path) {
+uint32_t weft_fom_class_id(const weft_fom_tree *tree, const char *path) {
     const struct weft_fom_index *index = tree->index;
     const weft_fom_entry *entry = tree->classes[WEFT_FOM_ROOT].entry;
     for (const char *rest = path; entry;) {
@@ -32,7 +31,7 @@ static uint32_t follow_path(const weft_fom_tree *tree, const char *path) {
 
 /* Finds up to two classes that the name may mean. */
 static void match_class(const weft_fom_tree *tree, const char *name, uint32_t matches[2]) {
-    matches[0] = follow_path(tree, name);
+    matches[0] = weft_fom_class_id(tree, name);
     matches[1] = 0;
     const weft_fom_class *first =
         matches[0] ? NULL : weft_name_map_get(&tree->index->by_last_name, last_part(name));
@@ -40,12 +39,6 @@ static void match_class(const weft_fom_tree *tree, const char *name, uint32_t ma
     for (uint32_t id = (uint32_t)(first - tree->classes); id && !matches[1];
          id = tree->index->next_with_name[id])
         if (ends_with_parts(tree->classes[id].path, name)) matches[matches[0] != 0] = id;
-}
-
-uint32_t weft_fom_class_id(const weft_fom_tree *tree, const char *name) {
-    uint32_t matches[2];
-    match_class(tree, name, matches);
-    return matches[1] ? 0 : matches[0];
 }
 
 weft_status weft_fom_find_class(const weft_fom_tree *tree, const char *name, uint32_t *id) {

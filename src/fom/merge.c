@@ -26,7 +26,10 @@ static bool may_extend(const weft_fom_node *node) { return node->module->edition
 
 /* The editions' MIMs differ, and older files carry their own, so this is no conflict. */
 static void note_departure(merger *merge, const weft_fom_entry *entry, const weft_fom_node *node) {
-    if (merge->departures++) return;
+    /* Before 2010, each file chose an order and a transportation for the root. */
+    bool chosen_freely = entry->tag == TAG_interactionClass && entry->id == WEFT_FOM_ROOT &&
+                         node->module->edition < WEFT_FOM_2010;
+    if (chosen_freely || merge->departures++) return;
     merge->first_departure = node;
     merge->first_departed_from = entry;
 }
@@ -38,14 +41,17 @@ static weft_status merge_fact(merger *merge, weft_fom_entry *entry, const weft_f
         if (!overruled) *known = given;
         return WEFT_OK;
     }
+    /* HLA 4 lets the lists of dimensions add up. */
+    if (given->tag == TAG_dimensions && !overruled && (may_extend(given) || may_extend(*known)))
+        return WEFT_OK;
+    bool harmless = weft_fom_rules[entry->tag].may_differ || given->tag == TAG_units;
+    if ((harmless || overruled) && !merge->findings) return WEFT_OK;
     WEFT_TRY(weft_fom_same_fact(*known, given, &same));
     if (same) return WEFT_OK;
     if (overruled) {
         note_departure(merge, entry, given);
         return WEFT_OK;
     }
-    if (given->tag == TAG_dimensions && (may_extend(given) || may_extend(*known))) return WEFT_OK;
-    bool harmless = weft_fom_rules[entry->tag].may_differ || given->tag == TAG_units;
     return weft_fom_report(merge->findings, harmless ? WEFT_FOM_OVERRULED : WEFT_FOM_CONFLICT, given, *known,
                            "%s has %s \"%s\" here, but \"%s\" in %s%s", weft_fom_describe(entry).text,
                            weft_fom_tag_name(given->tag), weft_fom_fact_phrase(given).text,

@@ -162,8 +162,7 @@ static weft_status resolve_dimensions_and_spaces(resolver *resolve) {
         if (entry->tag != TAG_dimension) continue;
         dimensions[entry->id] = (weft_fom_dimension){entry->name, UINT64_MAX};
         const char *bound = weft_fom_property_text(entry, TAG_upperBound);
-        if (bound)
-            weft_fom_parse_count((weft_fom_span){bound, strlen(bound)}, &dimensions[entry->id].upper_bound);
+        if (bound) weft_fom_parse_whole(bound, &dimensions[entry->id].upper_bound);
     }
     return WEFT_OK;
 }

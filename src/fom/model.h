@@ -28,8 +28,8 @@ bool weft_fom_same_datatype(const weft_fom_node *a, const weft_fom_node *b);
 /* The value of a property, for a message. */
 weft_fom_phrase weft_fom_fact_phrase(const weft_fom_node *property);
 
-/* Lookups that leave no message. They return 0 if the name is unknown or ambiguous. */
-uint32_t weft_fom_class_id(const weft_fom_tree *tree, const char *name);
+/* Lookups that leave no message. They return 0 for an unknown name. A path may leave out the root only. */
+uint32_t weft_fom_class_id(const weft_fom_tree *tree, const char *path);
 uint32_t weft_fom_member_id(const weft_fom_tree *tree, uint32_t class_id, const char *name);
 
 static inline uint32_t weft_fom_id_named(const weft_fom *fom, weft_fom_tag family, const char *name) {

@@ -120,9 +120,7 @@ static const char *normalize_value(weft_fom_node *property) {
     case TAG_cardinality: respell_as_one_of(property, WORDS("Dynamic")); return NULL;
     case TAG_size:
     case TAG_upperBound:
-        return weft_fom_parse_count((weft_fom_span){property->text, strlen(property->text)}, &count)
-                   ? NULL
-                   : "a whole number from 0 to 2^64 - 1";
+        return weft_fom_parse_whole(property->text, &count) ? NULL : "a whole number from 0 to 2^64 - 1";
     case TAG_rate:
         return weft_fom_parse_real(property->text, &real) && real >= 0 ? NULL
                                                                        : "a number of hertz, such as 2.5";
@@ -130,14 +128,26 @@ static const char *normalize_value(weft_fom_node *property) {
     }
 }
 
-static void normalize_property(weft_fom_node *property) {
-    if (property->tag == TAG_dimensions) {
-        WEFT_FOM_EACH_TAGGED (dimension, property, TAG_dimension)
-            if (!weft_fom_is_given(dimension)) dimension->tag = TAG_none;
-        add_items(property, TAG_dimension, property->text, "," WEFT_FOM_BLANKS);
-        property->text = NULL;
-        return;
+/* Leaves a node for each dimension, before any other child. */
+static void normalize_dimension_list(weft_fom_node *list) {
+    weft_fom_node others = {0};
+    for (weft_fom_node *child = detach_children(list), *next; child; child = next) {
+        next = child->next;
+        if (child->tag != TAG_dimension)
+            weft_fom_append(&others, child);
+        else if (weft_fom_is_given(child))
+            weft_fom_append(list, child);
     }
+    add_items(list, TAG_dimension, list->text, "," WEFT_FOM_BLANKS);
+    list->text = NULL;
+    for (weft_fom_node *child = others.first_child, *next; child; child = next) {
+        next = child->next;
+        weft_fom_append(list, child);
+    }
+}
+
+static void normalize_property(weft_fom_node *property) {
+    if (property->tag == TAG_dimensions) normalize_dimension_list(property);
     const char *expected = weft_fom_is_given(property) ? normalize_value(property) : NULL;
     if (expected)
         weft_fom_refuse(property->module, property->line, "the %s is \"%.80s\", but must be %s",

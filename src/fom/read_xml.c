@@ -21,13 +21,17 @@ enum {
 enum { ATTRIBUTE_NAME, ATTRIBUTE_PREFIX, ATTRIBUTE_URI, ATTRIBUTE_START, ATTRIBUTE_END, ATTRIBUTE_FIELDS };
 
 typedef struct {
+    weft_fom_node *node;
+    size_t text_start;
+} open_element;
+
+typedef struct {
     weft_fom_module *module;
     xmlParserCtxt *parser;
     weft_fom_span unread;
-    weft_fom_node *open[WEFT_FOM_MAX_DEPTH];
+    open_element open[WEFT_FOM_MAX_DEPTH];
     size_t depth;
-    bool in_leaf; /* no element has started or ended since the innermost one started */
-    WEFT_VEC(char) text;
+    WEFT_VEC(char) text; /* of the open elements, outermost first */
     const xmlChar *own_namespace;
     weft_map rules_by_name; /* by address, since the parser interns names */
     size_t dtd_bytes, entity_bytes;
@@ -104,8 +108,8 @@ static xmlEntity *on_entity_reference(void *parser, const xmlChar *name) {
     xmlEntity *entity = xmlGetDocEntity(reader->parser->myDoc, name);
     if (entity && (reader->entity_bytes += (size_t)entity->length + ENTITY_COST_BYTES) > MAX_ENTITY_BYTES)
         REFUSE(reader, "entities expand to more than %d MiB", MAX_ENTITY_BYTES >> 20);
-    if (reader->module->status == WEFT_OK) return entity;
-    /* Stopping would free the input under the reference. Otherwise the parser looks the name up itself. */
+    if (!stop_if_failed(parser)) return entity;
+    /* Otherwise the parser looks the name up by itself. */
     ((xmlParserCtxt *)parser)->wellFormed = 0;
     return NULL;
 }
@@ -177,7 +181,7 @@ static void on_start(void *parser, const xmlChar *name, const xmlChar *prefix, c
     if (stop_if_failed(parser)) return;
 
     weft_fom_node *node = reader->depth
-                              ? add_named(reader, reader->open[reader->depth - 1], name, prefix, uri)
+                              ? add_named(reader, reader->open[reader->depth - 1].node, name, prefix, uri)
                               : start_model(reader, name, uri);
     if (stop_if_failed(parser) || !node) return;
     node->line = current_line(reader);
@@ -189,9 +193,7 @@ static void on_start(void *parser, const xmlChar *name, const xmlChar *prefix, c
         property->text = keep(reader, attributes[ATTRIBUTE_START],
                               (size_t)(attributes[ATTRIBUTE_END] - attributes[ATTRIBUTE_START]));
     }
-    reader->open[reader->depth++] = node;
-    reader->in_leaf = true;
-    reader->text.count = 0;
+    reader->open[reader->depth++] = (open_element){node, reader->text.count};
 }
 
 static void on_end(void *parser, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri) {
@@ -200,14 +202,18 @@ static void on_end(void *parser, const xmlChar *name, const xmlChar *prefix, con
     (void)uri;
     xml_reader *reader = reader_of(parser);
     if (stop_if_failed(parser)) return;
-    weft_fom_node *node = reader->open[--reader->depth];
-    if (reader->in_leaf) node->text = keep(reader, BAD_CAST reader->text.items, reader->text.count);
-    reader->in_leaf = false;
+    open_element closed = reader->open[--reader->depth];
+    size_t length = reader->text.count - closed.text_start;
+    if (length) closed.node->text = keep(reader, BAD_CAST reader->text.items + closed.text_start, length);
+    reader->text.count = closed.text_start;
 }
 
 static void on_text(void *parser, const xmlChar *text, int length) {
     xml_reader *reader = reader_of(parser);
-    if (!reader->in_leaf || length <= 0) return;
+    if (!reader->depth || length <= 0) return;
+    /* Most text is indentation. */
+    bool is_first = reader->text.count == reader->open[reader->depth - 1].text_start;
+    if (is_first && !weft_fom_trim((const char *)text, (size_t)length).length) return;
     if (!weft_vec_reserve(&reader->text, reader->text.count + (size_t)length)) {
         weft_fom_out_of_memory(reader->module);
         return;

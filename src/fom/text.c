@@ -7,7 +7,7 @@
 
 #include "base/vec.h"
 
-enum { LONGEST_GUESS = 96 };
+enum { LONGEST_GUESS = 96, LONGEST_NUMBER = 64 };
 
 weft_fom_span weft_fom_trim(const char *start, size_t length) {
     while (length && weft_fom_is_blank(start[length - 1])) length--;
@@ -26,8 +26,9 @@ bool weft_fom_next_item(const char **list, const char *separators, weft_fom_span
 }
 
 bool weft_fom_split_range(weft_fom_span text, weft_fom_span *first, weft_fom_span *last) {
-    if (text.length < 2 || text.start[0] != '[' || text.start[text.length - 1] != ']') return false;
+    if (text.length < 2) return false;
     const char *start = text.start + 1, *end = text.start + text.length - 1;
+    if (!(*text.start == '[' && *end == ']') && !(*text.start == '(' && *end == ')')) return false;
     const char *dots = memmem(start, (size_t)(end - start), "..", 2);
     if (!dots) return false;
     *first = weft_fom_trim(start, (size_t)(dots - start));
@@ -60,8 +61,14 @@ bool weft_fom_parse_count(weft_fom_span text, uint64_t *count) {
     return text.length > 0;
 }
 
+bool weft_fom_parse_whole(const char *text, uint64_t *count) {
+    size_t length = strnlen(text, LONGEST_NUMBER + 1);
+    return length <= LONGEST_NUMBER && weft_fom_parse_count((weft_fom_span){text, length}, count);
+}
+
 bool weft_fom_parse_real(const char *text, double *real) {
-    if (text[strspn(text, "0123456789+-.eE")]) return false;
+    if (strnlen(text, LONGEST_NUMBER + 1) > LONGEST_NUMBER || text[strspn(text, "0123456789+-.eE")])
+        return false;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return false;
     char *end;

@@ -18,7 +18,7 @@ static inline bool weft_fom_is_blank(char c) { return c == ' ' || c == '\n' || c
 weft_fom_span weft_fom_trim(const char *start, size_t length);
 /* Takes the next item, trimmed, off a list. False at its end. */
 bool weft_fom_next_item(const char **list, const char *separators, weft_fom_span *item);
-/* Takes "[first .. last]" apart. */
+/* Takes "[first .. last]" apart. Some tools write it in parentheses. */
 bool weft_fom_split_range(weft_fom_span text, weft_fom_span *first, weft_fom_span *last);
 
 /* These two ignore the case of ASCII letters. */
@@ -26,6 +26,7 @@ bool weft_fom_span_is(weft_fom_span span, const char *word);
 bool weft_fom_same_word(const char *a, const char *b);
 
 bool weft_fom_parse_count(weft_fom_span text, uint64_t *count);
+bool weft_fom_parse_whole(const char *text, uint64_t *count);
 /* Accepts finite decimal numbers only. */
 bool weft_fom_parse_real(const char *text, double *real);
 

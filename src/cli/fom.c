@@ -1,0 +1,141 @@
+/* `weft fom`: options, help, and reading the files. */
+#include "cli/fom.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "cli/commands.h"
+
+typedef struct {
+    const char *name, *purpose, *help;
+    int (*run)(const weft_fom_job *job);
+    bool writes_model;     /* takes -o, and not --json */
+    bool reports_failures; /* runs even if some files cannot be read */
+} subcommand;
+
+static const subcommand subcommands[] = {
+    {"summary", "count the classes, members, dimensions and datatypes",
+     "Usage: weft fom summary [--json] FILE...\n\n"
+     "Counts what one file declares, or the union of several by name.\n\n"
+     "  --json  print one JSON object\n\n"
+     "Example: weft fom summary --json Restaurant.xml\n",
+     weft_fom_run_summary},
+    {"check", "list conflicts, unresolved names and faulty datatypes",
+     "Usage: weft fom check [--json] FILE...\n\n"
+     "Merges the files with the standard MIM and lists every error and warning.\n"
+     "The exit status is 1 if there is an error.\n\n"
+     "  --json  print one JSON object\n\n"
+     "Example: weft fom check Base.xml Vehicles.xml\n",
+     weft_fom_run_check, .reports_failures = true},
+    {"merge", "write several modules as one",
+     "Usage: weft fom merge [-o FILE] FILE...\n\n"
+     "Writes the files as one module: OMT XML of 2025 if any of them is, and otherwise of 2010.\n\n"
+     "  -o, --output FILE  write there, not to standard output\n\n"
+     "Example: weft fom merge -o Federation.xml Base.xml Vehicles.xml\n",
+     weft_fom_run_merge, .writes_model = true},
+};
+
+static void usage(FILE *out) {
+    fputs("Usage: weft fom COMMAND [OPTION]... FILE...\n\n", out);
+    for (size_t i = 0; i < WEFT_COUNT_OF(subcommands); i++)
+        fprintf(out, "  %-9s%s\n", subcommands[i].name, subcommands[i].purpose);
+    fputs("\nA FILE is an HLA 1.3 FED file, or OMT XML of 2000, 2010 or 2025. Each command has --help.\n"
+          "Example: weft fom check Base.xml Vehicles.xml\n",
+          out);
+}
+
+int weft_fom_complain(void) {
+    fprintf(stderr, "weft: %s\n", weft_error_message());
+    return WEFT_EXIT_FAILURE;
+}
+
+int weft_fom_print_json(json_t *value) {
+    if (!value) {
+        weft_error_set("out of memory");
+        return weft_fom_complain();
+    }
+    json_dumpf(value, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(value);
+    return WEFT_EXIT_OK;
+}
+
+static weft_status load(weft_fom_job *job, const char *file) {
+    void *bytes;
+    size_t size;
+    weft_fom_module *module;
+    WEFT_TRY(weft_fom_read_file(file, &bytes, &size));
+    weft_status status = weft_fom_module_parse(file, bytes, size, &module);
+    free(bytes);
+    if (status == WEFT_OK) job->modules.items[job->modules.count++] = module;
+    return status;
+}
+
+static weft_status load_all(weft_fom_job *job) {
+    if (!weft_vec_reserve(&job->modules, job->file_count) ||
+        !weft_vec_reserve(&job->failures, job->file_count))
+        return weft_fail_memory();
+    for (size_t i = 0; i < job->file_count; i++)
+        if (load(job, job->files[i]) != WEFT_OK &&
+            !(job->failures.items[job->failures.count++] = strdup(weft_error_message())))
+            return weft_fail_memory();
+    return WEFT_OK;
+}
+
+static int run(const subcommand *command, weft_fom_job *job) {
+    int status = WEFT_EXIT_FAILURE;
+    if (load_all(job) != WEFT_OK)
+        weft_fom_complain();
+    else if (!job->failures.count || command->reports_failures)
+        status = command->run(job);
+    else
+        WEFT_EACH (failure, &job->failures) fprintf(stderr, "weft: %s\n", *failure);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        weft_error_set_errno("standard output");
+        status = weft_fom_complain();
+    }
+    WEFT_EACH (module, &job->modules) weft_fom_module_free((weft_fom_module *)*module);
+    WEFT_EACH (failure, &job->failures) free(*failure);
+    weft_vec_free(&job->modules);
+    weft_vec_free(&job->failures);
+    return status;
+}
+
+static int parse_and_run(const subcommand *command, int argc, char **argv) {
+    static const struct option with_json[] = {
+        {"help", no_argument, NULL, 'h'}, {"json", no_argument, NULL, 'j'}, {0}};
+    static const struct option with_output[] = {
+        {"help", no_argument, NULL, 'h'}, {"output", required_argument, NULL, 'o'}, {0}};
+    const char *letters = command->writes_model ? "ho:" : "h";
+    weft_fom_job job = {0};
+    for (int option; (option = getopt_long(argc, argv, letters,
+                                           command->writes_model ? with_output : with_json, NULL)) != -1;) {
+        if (option == 'j') {
+            job.json = true;
+        } else if (option == 'o') {
+            job.output = optarg;
+        } else {
+            fputs(command->help, option == 'h' ? stdout : stderr);
+            return option == 'h' ? WEFT_EXIT_OK : WEFT_EXIT_USAGE;
+        }
+    }
+    if (optind == argc) {
+        fprintf(stderr, "weft: name at least one file\n%s", command->help);
+        return WEFT_EXIT_USAGE;
+    }
+    job.files = argv + optind;
+    job.file_count = (size_t)(argc - optind);
+    return run(command, &job);
+}
+
+int weft_command_fom(int argc, char **argv) {
+    const char *word = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < WEFT_COUNT_OF(subcommands); i++)
+        if (strcmp(word, subcommands[i].name) == 0) return parse_and_run(&subcommands[i], argc - 1, argv + 1);
+    bool asked = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+    if (*word && !asked) fprintf(stderr, "weft: there is no command \"fom %s\"\n", word);
+    usage(asked ? stdout : stderr);
+    return asked ? WEFT_EXIT_OK : WEFT_EXIT_USAGE;
+}
