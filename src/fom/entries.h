@@ -47,7 +47,7 @@ static inline weft_fom_tag weft_fom_family(weft_fom_tag tag) {
 }
 
 #define WEFT_FOM_EACH_ENTRY(child, entry)                                                                    \
-    for (weft_fom_entry *child = (entry)->first_child; child; child = child->next)
+    for (weft_fom_entry * (child) = (entry)->first_child; (child); (child) = (child)->next)
 
 /* These three return NULL if there is none. */
 weft_fom_entry *weft_fom_entry_in(const weft_fom_entries *entries, const weft_fom_entry *parent,

@@ -154,9 +154,10 @@ static void add_identification(flattener *flatten, weft_fom_node *root) {
     static const weft_fom_spelling type = {"type"}, reference = {"reference"},
                                    identification = {"identification"};
     weft_fom_entries *entries = flatten->fom->entries;
-    const weft_fom_module *only = entries->modules.count == 1 ? entries->modules.items[0] : NULL;
-    const weft_fom_node *own = only ? weft_fom_child(&only->root, TAG_modelIdentification) : NULL;
-    if (own && only->edition >= WEFT_FOM_2010) {
+    const weft_fom_node *own = NULL;
+    if (entries->modules.count == 1)
+        own = weft_fom_seek(entries->modules.items[0]->root.first_child, TAG_modelIdentification);
+    if (own && own->module->edition >= WEFT_FOM_2010) {
         copy(flatten, root, own);
         return;
     }
@@ -255,7 +256,7 @@ static void add_merged_property(flattener *flatten, weft_fom_node *target, const
     bool is_empty = !chosen || (!chosen->text && !chosen->first_child && sources->count == 1);
     if (is_empty && !is_name && !(tag == TAG_dimensions && entry->space)) return;
     const char *text = is_name ? entry->name : weft_fom_text(chosen);
-    if (tag == TAG_semantics && sources->count > 1 && weft_fom_is_given(chosen))
+    if (tag == TAG_semantics && sources->count > 1 && chosen && weft_fom_is_given(chosen))
         text = join_semantics(flatten, sources);
     weft_fom_node *property = weft_fom_add(target, tag, text);
     if (!property) return;
@@ -275,8 +276,10 @@ static void add_property(flattener *flatten, weft_fom_node *target, const weft_f
 static void fill(flattener *flatten, weft_fom_node *target, const weft_fom_entry *entry) {
     if (!target) return;
     node_list declarations = {0};
-    for (const weft_fom_declaration *each = &entry->first; each; each = each->next)
+    const weft_fom_declaration *each = &entry->first;
+    do {
         if (!each->node->module->built_in) list_node(flatten, &declarations, each->node);
+    } while ((each = each->next));
     for (const uint8_t *child = weft_fom_rules[entry->tag].children; *child; child++) {
         weft_fom_tag tag = *child & ~WEFT_FOM_ENTRY_BIT;
         if (tag == TAG_modelIdentification) {

@@ -42,12 +42,12 @@ static weft_status resolve_dimensions(resolver *resolve, const weft_fom_entry *e
     if (*space) *ids = resolve->fom->spaces[*space].dimensions;
     if (!weft_fom_property(entry, TAG_dimensions)) return WEFT_OK;
     for (const weft_fom_declaration *each = &entry->first; each; each = entry->standard ? NULL : each->next) {
-        const weft_fom_node *list = weft_fom_child(each->node, TAG_dimensions);
-        WEFT_FOM_EACH_TAGGED (dimension, list, TAG_dimension) {
-            uint32_t id = weft_fom_id_named(resolve->fom, TAG_dimension, dimension->text);
-            if (resolve->dimension_listed_by[id] != entry) WEFT_TRY(gather(resolve, id));
-            resolve->dimension_listed_by[id] = entry;
-        }
+        WEFT_FOM_EACH_TAGGED (list, each->node, TAG_dimensions)
+            WEFT_FOM_EACH_TAGGED (dimension, list, TAG_dimension) {
+                uint32_t id = weft_fom_id_named(resolve->fom, TAG_dimension, dimension->text);
+                if (resolve->dimension_listed_by[id] != entry) WEFT_TRY(gather(resolve, id));
+                resolve->dimension_listed_by[id] = entry;
+            }
     }
     return take_gathered(resolve, ids);
 }

@@ -40,7 +40,7 @@ struct weft_fom_module {
 };
 
 #define WEFT_FOM_EACH_CHILD(child, node)                                                                     \
-    for (weft_fom_node *child = (node)->first_child; child; child = child->next)
+    for (weft_fom_node * (child) = (node)->first_child; (child); (child) = (child)->next)
 
 /* The first with that tag, from `node` on among its siblings. */
 static inline weft_fom_node *weft_fom_seek(weft_fom_node *node, weft_fom_tag tag) {
@@ -56,7 +56,8 @@ static inline weft_fom_node *weft_fom_child(const weft_fom_node *node, weft_fom_
 static inline const char *weft_fom_text(const weft_fom_node *node) { return node ? node->text : NULL; }
 
 #define WEFT_FOM_EACH_TAGGED(child, node, tag)                                                               \
-    for (weft_fom_node *child = weft_fom_child(node, tag); child; child = weft_fom_seek(child->next, tag))
+    for (weft_fom_node * (child) = weft_fom_seek((node)->first_child, tag); (child);                         \
+         (child) = weft_fom_seek((child)->next, tag))
 
 /* False for a property that is empty or says "NA". */
 static inline bool weft_fom_is_given(const weft_fom_node *property) {

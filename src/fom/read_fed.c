@@ -17,8 +17,8 @@ typedef struct {
 
 /* A keyword, and what it opens within a parent. */
 typedef struct {
-    weft_fom_tag parent;
     const char *keyword;
+    weft_fom_tag parent;
     weft_fom_tag tag;
     weft_fom_spelling spelling;
 } fed_form;
@@ -27,23 +27,23 @@ typedef struct {
     TAG_unknown, { name, WEFT_FOM_EXTENSION_PREFIX, WEFT_FOM_EXTENSION_NAMESPACE }
 
 static const fed_form forms[] = {
-    {TAG_objectModel, "Federation", TAG_modelIdentification},
-    {TAG_objectModel, "FEDversion", EXTENSION("fedVersion")},
-    {TAG_objectModel, "spaces", TAG_space},
-    {TAG_space, "space", TAG_routingSpace},
-    {TAG_routingSpace, "dimension", TAG_spaceDimension},
-    {TAG_objectModel, "objects", TAG_objects},
-    {TAG_objects, "class", TAG_objectClass},
-    {TAG_objectClass, "class", TAG_objectClass},
-    {TAG_objectClass, "attribute", TAG_attribute},
-    {TAG_objectModel, "interactions", TAG_interactions},
-    {TAG_interactions, "class", TAG_interactionClass},
-    {TAG_interactionClass, "class", TAG_interactionClass},
-    {TAG_interactionClass, "parameter", TAG_parameter},
+    {"Federation", TAG_objectModel, TAG_modelIdentification},
+    {"FEDversion", TAG_objectModel, EXTENSION("fedVersion")},
+    {"spaces", TAG_objectModel, TAG_space},
+    {"space", TAG_space, TAG_routingSpace},
+    {"dimension", TAG_routingSpace, TAG_spaceDimension},
+    {"objects", TAG_objectModel, TAG_objects},
+    {"class", TAG_objects, TAG_objectClass},
+    {"class", TAG_objectClass, TAG_objectClass},
+    {"attribute", TAG_objectClass, TAG_attribute},
+    {"interactions", TAG_objectModel, TAG_interactions},
+    {"class", TAG_interactions, TAG_interactionClass},
+    {"class", TAG_interactionClass, TAG_interactionClass},
+    {"parameter", TAG_interactionClass, TAG_parameter},
     /* CERTI's security levels are kept, but have no effect. */
-    {TAG_objectModel, "Federate", EXTENSION("federate")},
-    {TAG_objectClass, "Sec_Level", EXTENSION("securityLevel")},
-    {TAG_interactionClass, "Sec_Level", EXTENSION("securityLevel")},
+    {"Federate", TAG_objectModel, EXTENSION("federate")},
+    {"Sec_Level", TAG_objectClass, EXTENSION("securityLevel")},
+    {"Sec_Level", TAG_interactionClass, EXTENSION("securityLevel")},
 };
 
 #define REFUSE(reader, ...)                                                                                  \
@@ -81,7 +81,7 @@ static void scan_word(fed_reader *reader) {
     if (quoted && (reader->at == reader->end || *reader->at++ != '"'))
         REFUSE(reader, "a quoted name is not closed on its line");
     else if (!is_text(reader->word))
-        REFUSE(reader, "a name holds bytes that are not UTF-8 text; save the file as UTF-8");
+        REFUSE(reader, "a name holds a control character, or is not UTF-8; save the file as plain UTF-8");
 }
 
 static void advance(fed_reader *reader) {
@@ -161,7 +161,7 @@ static void read_body(fed_reader *reader, const fed_form *form, weft_fom_node *n
 }
 
 static void read_text(weft_fom_module *module, const char *text, size_t size) {
-    static const fed_form file = {TAG_none, "FED", TAG_objectModel};
+    static const fed_form file = {"FED", TAG_none, TAG_objectModel};
     static const char byte_order_mark[] = {'\xEF', '\xBB', '\xBF'};
     fed_reader reader = {.module = module, .at = text, .end = text + size, .line = 1};
     if (size >= sizeof byte_order_mark && memcmp(text, byte_order_mark, sizeof byte_order_mark) == 0)

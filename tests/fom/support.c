@@ -58,7 +58,7 @@ void add_module(fixture *set, const void *bytes, size_t size) {
     char name[32];
     weft_fom_module *module;
     (void)snprintf(name, sizeof name, "%zu.xml", set->count + 1);
-    assert_true(set->count < WEFT_COUNT_OF(set->modules));
+    assert_true(set->count < MOST_MODULES);
     assert_ok(weft_fom_module_parse(name, bytes, size, &module));
     set->modules[set->count++] = module;
 }
@@ -104,6 +104,15 @@ void assert_conflict(const char *const *texts, const char *message) {
     assert_null(set.fom);
     assert_contains(weft_error_message(), message);
     release(&set);
+}
+
+void assert_merges_again(const fixture *set) {
+    const weft_fom_module *twice[2 * MOST_MODULES];
+    for (size_t i = 0; i < set->count; i++) twice[i] = twice[set->count + i] = set->modules[i];
+    weft_fom *again;
+    assert_ok(weft_fom_merge(NULL, twice, 2 * set->count, &again));
+    assert_same_model(set->fom, again);
+    weft_fom_free(again);
 }
 
 uint32_t class_named(const weft_fom_tree *tree, const char *name) {

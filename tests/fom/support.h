@@ -15,6 +15,7 @@
 #include "base/vec.h"
 #include "fom/datatypes.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these join string literals */
 #define OMT2000(body) "<objectModel>\n" body "</objectModel>"
 #define OMT2010(body) "<objectModel xmlns='http://standards.ieee.org/IEEE1516-2010'>\n" body "</objectModel>"
 #define OMT2025(body) "<objectModel xmlns='http://standards.ieee.org/IEEE1516-2025'>\n" body "</objectModel>"
@@ -38,15 +39,18 @@
 #define FIELD(name, type) NAMED(field, name, TYPE(type))
 #define VARIANT(name, type, body) DATATYPES(variantRecord, name, TYPE(type) body)
 #define ALTERNATIVE(selector, name, type) NAMED(alternative, name, TAG(enumerator, selector) TYPE(type))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* A module of each format with a little of everything, ended by NULL. */
 extern const char *const samples[];
 
+enum { MOST_MODULES = 32 };
+
 /* Modules are named 1.xml, 2.xml and so on. */
 typedef struct {
-    const weft_fom_module *modules[32];
+    const weft_fom_module *modules[MOST_MODULES];
     size_t count;
     weft_fom *fom;
 } fixture;
@@ -60,6 +64,8 @@ void release(fixture *set);
 void assert_contains(const char *text, const char *part);
 void assert_unreadable(const void *bytes, size_t size, const char *message);
 void assert_conflict(const char *const *texts, const char *message);
+/* A federate may join with the modules that the federation already has, and changes nothing. */
+void assert_merges_again(const fixture *set);
 
 uint32_t class_named(const weft_fom_tree *tree, const char *name);
 const weft_fom_member *member_named(const weft_fom_tree *tree, const char *class_name, const char *name);

@@ -84,13 +84,7 @@ static void generated_models_keep_ids_and_round_trip(void **state) {
             weft_fom_free(before);
         }
         free(round_trip(set.fom));
-
-        const weft_fom_module *twice[2 * MODULES];
-        for (size_t i = 0; i < WEFT_COUNT_OF(twice); i++) twice[i] = set.modules[i % MODULES];
-        weft_fom *again;
-        assert_int_equal(weft_fom_merge(NULL, twice, WEFT_COUNT_OF(twice), &again), WEFT_OK);
-        assert_same_model(set.fom, again);
-        weft_fom_free(again);
+        assert_merges_again(&set);
         release(&set);
     }
 }
@@ -136,7 +130,9 @@ static void exercise(fixture *set) {
     weft_fom_findings_free(&findings);
     assert_int_equal(weft_fom_merge(NULL, set->modules, set->count, &set->fom),
                      conflicts ? WEFT_E_INCONSISTENT_FDD : WEFT_OK);
-    if (!conflicts) free(round_trip(set->fom));
+    if (conflicts) return;
+    free(round_trip(set->fom));
+    assert_merges_again(set);
 }
 
 static void mutated_modules_load_or_are_refused(void **state) {

@@ -32,14 +32,7 @@ static void assert_merges_and_round_trips(const char *patterns) {
     fixture set = load(patterns);
     merge(&set);
     free(round_trip(set.fom));
-    /* A federate may join with the modules that the federation already has. */
-    const weft_fom_module *twice[2 * WEFT_COUNT_OF(set.modules)];
-    for (size_t i = 0; i < 2 * set.count; i++) twice[i] = set.modules[i % set.count];
-    weft_fom *again;
-    if (weft_fom_merge(NULL, twice, 2 * set.count, &again) != WEFT_OK)
-        fail_msg("%s: %s", patterns, weft_error_message());
-    assert_same_model(set.fom, again);
-    weft_fom_free(again);
+    assert_merges_again(&set);
     release(&set);
 }
 

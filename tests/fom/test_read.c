@@ -162,7 +162,7 @@ static void names_file_line_and_cause(void **state) {
         {"(FED (objects (class A B)))", "\"B\" is one word too many"},
         {"(FED (()))", "a keyword must follow"},
         {"(FED (objects (class \"A)))\n", "a quoted name is not closed"},
-        {"(FED (objects (class \xB7\xC9\xBB\xFA)))", "save the file as UTF-8"},
+        {"(FED (objects (class \xB7\xC9\xBB\xFA)))", "save the file as plain UTF-8"},
         {"(FED (interactions\n(class A fast receive)))", "bad:2: the transportation is \"fast\""},
         {"(FED (interactions\n(class A reliable soon)))", "bad:2: the order is \"soon\""},
     };
