@@ -1,17 +1,28 @@
-# weft_layer(FOLDER DEPENDENCIES...) compiles a folder's sources into the object library weft_FOLDER.
+# weft_layer(FOLDER DEPENDENCIES...) compiles a folder's sources into the static library weft_FOLDER.
 function(weft_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-  add_library(weft_${folder} OBJECT ${sources})
+  add_library(weft_${folder} STATIC ${sources})
   target_include_directories(weft_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
-  # Whatever links a layer gets its objects, and those of the layers below it.
-  target_sources(weft_${folder} INTERFACE $<TARGET_OBJECTS:weft_${folder}>)
 endfunction()
 
 weft_layer(base Threads::Threads)
 weft_layer(fom weft_base LibXml2::LibXml2)
+weft_layer(rti weft_fom)
+weft_layer(link weft_base OpenSSL::SSL)
+weft_layer(node weft_rti weft_link)
+
+file(RELATIVE_PATH command_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR}/weft)
+target_compile_definitions(weft_node PRIVATE WEFT_VERSION="${PROJECT_VERSION}"
+                           WEFT_COMMAND_FROM_LIBRARY="${command_from_library}")
+
+add_library(weft-rti SHARED $<TARGET_OBJECTS:weft_node>)
+target_link_libraries(weft-rti PRIVATE weft_rti weft_link)
+target_include_directories(weft-rti INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+# It leaves a handler for forks behind, so it must not be unloaded.
+target_link_options(weft-rti PRIVATE LINKER:-Bsymbolic-functions,-z,nodelete)
+set_target_properties(weft-rti PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(weft ${cli_sources})
-target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(weft PRIVATE weft_fom PkgConfig::JANSSON)
+target_link_libraries(weft PRIVATE weft_node PkgConfig::JANSSON)

@@ -32,6 +32,6 @@ bool weft_vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_siz
 
 /* `item` points at each element in turn. The array must not grow meanwhile. */
 #define WEFT_EACH(item, vec)                                                                                 \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+    for (__typeof__(*(vec)->items) *item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
 
 #endif

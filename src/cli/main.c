@@ -1,6 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <weft/rti.h>
+
 #include "base/vec.h"
 #include "cli/commands.h"
 
@@ -8,6 +10,7 @@ static const struct {
     const char *name, *purpose;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"serve", "coordinate federations across hosts", weft_command_serve},
     {"fom", "summarise, check or merge object models", weft_command_fom},
 };
 
@@ -23,7 +26,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < WEFT_COUNT_OF(commands); i++)
         if (strcmp(word, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
     if (strcmp(word, "--version") == 0) {
-        puts("weft " WEFT_VERSION);
+        printf("weft %s\n", weft_version());
         return WEFT_EXIT_OK;
     }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {

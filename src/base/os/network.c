@@ -1,0 +1,180 @@
+#include "base/os/network.h"
+
+#include <errno.h>
+#include <ifaddrs.h>
+#include <linux/sockios.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/os/descriptor.h"
+#include "base/vec.h"
+
+enum { UDP_BUFFER_BYTES = 8 << 20 };
+
+socklen_t weft_address_size(const weft_address *address) {
+    return address->any.sa_family == AF_INET6 ? sizeof address->v6 : sizeof address->v4;
+}
+
+static weft_address address_from(const struct sockaddr *found) {
+    weft_address address = {.v6 = {.sin6_family = found->sa_family}};
+    memcpy(&address, found, weft_address_size(&address));
+    return address;
+}
+
+weft_address weft_address_with_port(weft_address address, uint16_t port) {
+    address.v4.sin_port = htons(port); /* where IPv6 has it too */
+    return address;
+}
+
+weft_status weft_address_resolve(const char *host, uint16_t port, weft_address *addresses, size_t *count) {
+    struct addrinfo *found;
+    int error = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (error)
+        return weft_fail(WEFT_E_CONNECTION_FAILED, "cannot find the host \"%s\": %s", host,
+                         gai_strerror(error));
+    size_t filled = 0;
+    for (const struct addrinfo *each = found; each && filled < *count; each = each->ai_next)
+        addresses[filled++] = weft_address_with_port(address_from(each->ai_addr), port);
+    freeaddrinfo(found);
+    *count = filled;
+    return WEFT_OK;
+}
+
+weft_status weft_address_of_interface(const char *name, int family, weft_address *address) {
+    struct ifaddrs *interfaces;
+    if (getifaddrs(&interfaces))
+        return weft_fail_errno(WEFT_E_CONNECTION_FAILED, "cannot list the network interfaces");
+    bool found = false;
+    for (const struct ifaddrs *each = interfaces; each && !found; each = each->ifa_next) {
+        found = each->ifa_addr && each->ifa_addr->sa_family == family && strcmp(each->ifa_name, name) == 0;
+        if (found) *address = address_from(each->ifa_addr);
+    }
+    freeifaddrs(interfaces);
+    return found ? WEFT_OK : weft_address_resolve(name, 0, address, &(size_t){1});
+}
+
+weft_address weft_address_of_socket(int fd) {
+    weft_address address = {.v6 = {0}};
+    getsockname(fd, &address.any, &(socklen_t){sizeof address});
+    return address;
+}
+
+bool weft_address_is_loopback(const weft_address *address) {
+    if (address->any.sa_family == AF_INET) return ntohl(address->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    return address->any.sa_family == AF_INET6 && IN6_IS_ADDR_LOOPBACK(&address->v6.sin6_addr);
+}
+
+weft_address_text weft_address_format(const weft_address *address) {
+    char host[INET6_ADDRSTRLEN] = "?";
+    getnameinfo(&address->any, weft_address_size(address), host, sizeof host, NULL, 0, NI_NUMERICHOST);
+    weft_address_text out;
+    (void)snprintf(out.text, sizeof out.text, strchr(host, ':') ? "[%s]:%u" : "%s:%u", host,
+                   weft_address_port(address));
+    return out;
+}
+
+static void set_option(int fd, int level, int option, int value) {
+    setsockopt(fd, level, option, &value, sizeof value);
+}
+
+static int open_socket(const weft_address *address, int type) {
+    return weft_fd_own(socket(address->any.sa_family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+}
+
+static int open_bound(weft_address address, uint16_t last_port, int type) {
+    for (unsigned port = weft_address_port(&address);; port++) {
+        int fd = open_socket(&address, type);
+        if (fd < 0) return -1;
+        if (type == SOCK_STREAM) set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
+        address = weft_address_with_port(address, (uint16_t)port);
+        if (!bind(fd, &address.any, weft_address_size(&address)) &&
+            (type != SOCK_STREAM || !listen(fd, SOMAXCONN)))
+            return fd;
+        weft_fd_close(&fd);
+        if (errno != EADDRINUSE || port >= last_port) return -1;
+    }
+}
+
+int weft_tcp_listen(weft_address address, uint16_t last_port) {
+    return open_bound(address, last_port, SOCK_STREAM);
+}
+
+int weft_udp_open(weft_address address, uint16_t last_port) {
+    int fd = open_bound(address, last_port, SOCK_DGRAM);
+    if (fd < 0) return -1;
+    set_option(fd, SOL_SOCKET, SO_RCVBUF, UDP_BUFFER_BYTES);
+    set_option(fd, SOL_SOCKET, SO_SNDBUF, UDP_BUFFER_BYTES);
+    return fd;
+}
+
+/* TCP_USER_TIMEOUT is left alone: it would also cut off a receiver that is only paused. */
+static int tune(int fd, int timeout_s) {
+    if (fd < 0) return -1;
+    int idle_s = WEFT_MAX(1, timeout_s / 2);
+    set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1);
+    set_option(fd, SOL_SOCKET, SO_KEEPALIVE, 1);
+    set_option(fd, IPPROTO_TCP, TCP_KEEPIDLE, idle_s);
+    set_option(fd, IPPROTO_TCP, TCP_KEEPINTVL, WEFT_MAX(1, idle_s / 5));
+    set_option(fd, IPPROTO_TCP, TCP_KEEPCNT, WEFT_MIN(5, idle_s));
+    return fd;
+}
+
+int weft_tcp_connect(const weft_address *address, int timeout_s) {
+    int fd = tune(open_socket(address, SOCK_STREAM), timeout_s);
+    if (fd >= 0 && connect(fd, &address->any, weft_address_size(address)) && errno != EINPROGRESS)
+        weft_fd_close(&fd);
+    return fd;
+}
+
+int weft_tcp_accept(int listener, int timeout_s) {
+    return tune(weft_fd_own(accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK)), timeout_s);
+}
+
+bool weft_tcp_is_unanswered(int fd, int timeout_s) {
+    struct tcp_info info;
+    if (getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) ||
+        info.tcpi_state == TCP_SYN_SENT)
+        return false;
+    /* A paused receiver's kernel still answers each retransmission and window probe, which resets these
+     * counts. */
+    bool asked_in_vain = (info.tcpi_unacked && info.tcpi_retransmits > 1) || info.tcpi_probes > 1;
+    return asked_in_vain && info.tcpi_last_ack_recv / 1000 >= (unsigned)timeout_s;
+}
+
+size_t weft_tcp_unacknowledged(int fd) {
+    int bytes;
+    return ioctl(fd, SIOCOUTQ, &bytes) ? 0 : (size_t)bytes;
+}
+
+/* As the kernel's table of sockets spells it. */
+static void spell(const weft_address *address, char text[48]) {
+    bool v6 = address->any.sa_family == AF_INET6;
+    const uint32_t *words = v6 ? address->v6.sin6_addr.s6_addr32 : &address->v4.sin_addr.s_addr;
+    size_t count = v6 ? 4 : 1;
+    for (size_t i = 0; i < count; i++) (void)snprintf(text + 8 * i, 9, "%08X", words[i]);
+    (void)snprintf(text + 8 * count, 6, ":%04X", weft_address_port(address));
+}
+
+bool weft_tcp_peer_is_same_user(int fd) {
+    weft_address here = weft_address_of_socket(fd), there = {.v6 = {0}};
+    if (getpeername(fd, &there.any, &(socklen_t){sizeof there})) return false;
+    char here_text[48], there_text[48], line[512], from[48], to[48], state[8], user[16], own_user[16];
+    spell(&here, here_text);
+    spell(&there, there_text);
+    (void)snprintf(own_user, sizeof own_user, "%u", geteuid());
+    FILE *table = fopen(
+        here.any.sa_family == AF_INET6 ? "/proc/thread-self/net/tcp6" : "/proc/thread-self/net/tcp", "re");
+    if (!table) return false;
+    bool found = false;
+    while (!found && fgets(line, sizeof line, table))
+        found = sscanf(line, "%*s %47s %47s %7s %*s %*s %*s %15s", from, to, state, user) == 4 &&
+                strcmp(from, there_text) == 0 && strcmp(to, here_text) == 0 &&
+                strcmp(state, "01") == 0; /* a closed socket is listed as root's */
+    (void)fclose(table);
+    return found && strcmp(user, own_user) == 0;
+}

@@ -1,0 +1,39 @@
+/* This process, its place among others, and its threads. */
+#ifndef WEFT_BASE_OS_PROCESS_H
+#define WEFT_BASE_OS_PROCESS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <weft/status.h>
+
+typedef struct {
+    char boot[40];          /* equal among those who share processors */
+    uint64_t network_space; /* and among those who share loopback and local sockets */
+    uint64_t process_space;
+    uint32_t user, process;
+} weft_place;
+
+weft_place weft_own_place(void);
+bool weft_same_machine(const weft_place *a, const weft_place *b);
+bool weft_same_network(const weft_place *a, const weft_place *b);
+bool weft_same_process(const weft_place *a, const weft_place *b);
+unsigned weft_usable_cores(void);
+
+/* The thread takes no signals, as those are the program's. */
+weft_status weft_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
+/* Runs a program with no input or output, in a session of its own, and waits for it. */
+weft_status weft_run_quietly(char *const arguments[]);
+/* The file that holds this code, with links resolved. The caller frees it. */
+char *weft_own_file(void);
+
+static inline void weft_cpu_relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+#endif

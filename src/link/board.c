@@ -1,0 +1,92 @@
+/* The links of one end, taken together: watching their descriptors, flushing them and going to sleep. */
+#include "base/os/descriptor.h"
+#include "base/os/local.h"
+#include "link/host.h"
+
+enum { BATCH_BYTES = 60 << 10 };
+
+weft_status weft_board_open(weft_board *board) {
+    *board =
+        (weft_board){.poller = weft_poller_open(), .bell_fd = weft_shared_create(WEFT_BELL_BYTES), .turn = 1};
+    if (board->poller >= 0 && board->bell_fd >= 0)
+        board->bell = weft_shared_map(board->bell_fd, WEFT_BELL_BYTES);
+    return board->bell ? WEFT_OK : weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot set up links");
+}
+
+void weft_board_close(weft_board *board) {
+    while (board->links.count) weft_link_close(board->links.items[0]);
+    weft_vec_free(&board->links);
+    weft_vec_free(&board->dirty);
+    weft_shared_unmap(board->bell, WEFT_BELL_BYTES);
+    weft_fd_close(&board->bell_fd);
+    weft_fd_close(&board->poller);
+}
+
+weft_status weft_board_watch(weft_board *board, weft_watch *watch, int fd, void (*on_ready)(weft_watch *)) {
+    *watch = (weft_watch){fd, on_ready};
+    if (weft_poller_add(board->poller, fd, watch)) return WEFT_OK;
+    weft_fd_close(&watch->fd);
+    return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot watch a socket");
+}
+
+void weft_board_unwatch(weft_board *board, weft_watch *watch) {
+    if (watch->fd >= 0) weft_poller_remove(board->poller, watch->fd);
+    weft_fd_close(&watch->fd);
+}
+
+size_t weft_board_check(weft_board *board) {
+    void *ready[WEFT_POLLER_BATCH];
+    size_t count = weft_poller_ready(board->poller, ready);
+    for (size_t i = 0; i < count; i++) ((weft_watch *)ready[i])->on_ready(ready[i]);
+    return count;
+}
+
+/* A link that cannot take everything asks to be told when it can, and is touched again then. */
+static bool flush_link(weft_link *link) {
+    link->dirty = false;
+    if (!link->ended) return link->kind->flush(link);
+    weft_frames_drop(&link->out, weft_frames_size(&link->out));
+    return false;
+}
+
+bool weft_board_flush(weft_board *board) {
+    bool waiting = false;
+    for (size_t i = 0; i < board->dirty.count; i++) waiting |= flush_link(board->dirty.items[i]);
+    board->dirty.count = 0;
+    return waiting;
+}
+
+static bool may_wait(const weft_link *link, bool patient, int64_t now_ns) {
+    if (weft_frames_size(&link->out) >= BATCH_BYTES) return false;
+    return now_ns - link->flushed_ns < WEFT_BATCH_NS && (patient || link->flushed_turn == link->board->turn);
+}
+
+void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns) {
+    size_t kept = 0;
+    int64_t now_ns = 0, earliest_ns = WEFT_FOREVER;
+    for (size_t i = 0; i < board->dirty.count; i++) {
+        weft_link *link = board->dirty.items[i];
+        if (link->kind->batches && !now_ns) now_ns = weft_now_ns();
+        if (link->kind->batches && may_wait(link, patient, now_ns)) {
+            board->dirty.items[kept++] = link;
+            earliest_ns = WEFT_MIN(earliest_ns, link->flushed_ns);
+            continue;
+        }
+        link->flushed_ns = now_ns;
+        link->flushed_turn = board->turn;
+        if (flush_link(link)) earliest_ns = WEFT_MIN(earliest_ns, now_ns ? now_ns : weft_now_ns());
+    }
+    board->dirty.count = kept;
+    *due_ns = earliest_ns == WEFT_FOREVER ? 0 : earliest_ns + WEFT_BATCH_NS;
+}
+
+bool weft_board_arm(weft_board *board) {
+    atomic_store(&board->bell->sleeping, 1);
+    weft_full_fence();
+    weft_bytes record;
+    WEFT_EACH (link, &board->links) {
+        if ((*link)->reader.ring) weft_host_link_made_room(*link);
+        if (weft_link_peek(*link, &record) || (*link)->ended) return false;
+    }
+    return true;
+}

@@ -1,0 +1,129 @@
+#include "link/host.h"
+
+#include <errno.h>
+
+#include "base/os/descriptor.h"
+#include "base/os/local.h"
+
+enum { PIECE_BYTES = 256 << 10 };
+
+typedef struct {
+    weft_link link;
+    weft_ring *rings; /* the dialler writes the first */
+    weft_ring_writer writer;
+    weft_bell *other_bell;
+    bool in_ring; /* where the reserved record lies */
+    bool published;
+} host_link;
+
+static void *reserve(weft_outlet *outlet, size_t size) {
+    host_link *self = (host_link *)outlet;
+    bool direct = self->rings && !weft_frames_size(&self->link.out) && size <= WEFT_RING_MOST_RECORD_BYTES;
+    void *record = direct ? weft_ring_reserve(&self->writer, size) : NULL;
+    self->in_ring = record;
+    return record ? record : weft_frames_add(&self->link.out, size);
+}
+
+static void commit(weft_outlet *outlet) {
+    host_link *self = (host_link *)outlet;
+    if (self->in_ring) weft_ring_publish(&self->writer, WEFT_RING_RECORD);
+    self->published |= self->in_ring;
+    weft_link_touch(&self->link);
+}
+
+static void call(host_link *self) {
+    if (self->link.watch.fd >= 0) weft_local_send(self->link.watch.fd, NULL, 0);
+}
+
+/* What did not fit goes through the ring as pieces of a byte stream. */
+static void push_backlog(host_link *self) {
+    weft_frames *out = &self->link.out;
+    while (weft_frames_size(out)) {
+        size_t size = WEFT_MIN(weft_frames_size(out), PIECE_BYTES);
+        void *piece = weft_ring_reserve(&self->writer, size);
+        if (!piece) return;
+        memcpy(piece, out->bytes + out->start, size);
+        weft_ring_publish(&self->writer, WEFT_RING_PIECE);
+        weft_frames_drop(out, size);
+        self->published = true;
+    }
+}
+
+static size_t flush(weft_link *link) {
+    host_link *self = (host_link *)link;
+    if (!self->rings) return weft_frames_size(&link->out);
+    if (weft_frames_size(&link->out)) push_backlog(self);
+    if (weft_frames_size(&link->out)) {
+        atomic_store(&self->writer.ring->writer_waits, 1);
+        push_backlog(self); /* the reader may have made room before it could see that */
+    }
+    if (self->published) {
+        self->published = false;
+        weft_full_fence();
+        weft_bell *bell = self->other_bell;
+        if (!bell || (atomic_load_explicit(&bell->sleeping, memory_order_relaxed) &&
+                      atomic_exchange(&bell->sleeping, 0)))
+            call(self);
+    }
+    return weft_frames_size(&link->out);
+}
+
+void weft_host_link_call_writer(weft_link *link) {
+    if (atomic_exchange(&link->reader.ring->writer_waits, 0)) call((host_link *)link);
+}
+
+static void release(weft_link *link) {
+    host_link *self = (host_link *)link;
+    weft_shared_unmap(self->rings, 2 * sizeof(weft_ring));
+    weft_shared_unmap(self->other_bell, WEFT_BELL_BYTES);
+}
+
+static bool map_rings(host_link *self, int fd, bool dialled) {
+    self->rings = weft_shared_map(fd, 2 * sizeof(weft_ring));
+    if (!self->rings) return false;
+    self->writer.ring = &self->rings[!dialled];
+    self->link.reader.ring = &self->rings[dialled];
+    return true;
+}
+
+/* The dialler sends its bell and the rings, and gets the other's bell in return. */
+static bool take_memory(host_link *self, const int *fds, int count) {
+    errno = EPROTO;
+    if (self->other_bell || count != (self->rings ? 1 : 2)) return false;
+    self->other_bell = weft_shared_map(fds[0], WEFT_BELL_BYTES);
+    if (!self->other_bell) return false;
+    if (self->rings) return true;
+    if (!map_rings(self, fds[1], false)) return false;
+    weft_local_send(self->link.watch.fd, &self->link.board->bell_fd, 1);
+    return true;
+}
+
+static void on_ready(weft_watch *watch) {
+    host_link *self = WEFT_CONTAINER(watch, host_link, link.watch);
+    int fds[WEFT_MOST_PASSED_FDS], count = weft_local_receive(watch->fd, fds);
+    if (count < 0 ? errno != EAGAIN : count > 0 && !take_memory(self, fds, count))
+        weft_link_end_errno(&self->link);
+    for (int i = 0; i < count; i++) weft_fd_close(&fds[i]);
+    if (weft_frames_size(&self->link.out)) weft_link_touch(&self->link);
+}
+
+weft_status weft_host_link_accept(weft_board *board, int socket, weft_link **link) {
+    static const weft_link_kind kind = {flush, release};
+    WEFT_TRY(weft_link_new(board, sizeof(host_link), &kind, socket, on_ready, link));
+    (*link)->outlet = (weft_outlet){reserve, commit};
+    return WEFT_OK;
+}
+
+weft_status weft_host_link_dial(weft_board *board, int socket, weft_link **made) {
+    weft_link *link;
+    WEFT_TRY(weft_host_link_accept(board, socket, &link));
+    int fds[] = {board->bell_fd, weft_shared_create(2 * sizeof(weft_ring))};
+    bool ready = fds[1] >= 0 && map_rings((host_link *)link, fds[1], true) && weft_local_send(socket, fds, 2);
+    weft_status status = ready ? WEFT_OK : weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot share memory");
+    weft_fd_close(&fds[1]);
+    if (status)
+        weft_link_close(link);
+    else
+        *made = link;
+    return status;
+}

@@ -1,0 +1,38 @@
+#include "link/pace.h"
+
+#include <sched.h>
+
+#include "base/os/process.h"
+
+#define SPIN_NS (20 * WEFT_MICROSECOND)
+#define AWAKE_NS (200 * WEFT_MICROSECOND)
+#define CROWDED_AWAKE_NS (1000 * WEFT_MICROSECOND)
+
+enum { SPINS_PER_CLOCK = 16 };
+
+static int64_t awake_ns(const weft_pace *pace) { return pace->crowded ? CROWDED_AWAKE_NS : AWAKE_NS; }
+
+weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_input) {
+    if (!wait->timeout_ns) return WEFT_TIME_UP;
+    bool spinning = !pace->crowded && !pace->drowsy && wait->now_ns - wait->quiet_since_ns < SPIN_NS;
+    if (had_input) wait->quiet_since_ns = wait->now_ns;
+    if (spinning && ++wait->rounds % SPINS_PER_CLOCK) return WEFT_SPIN;
+    wait->now_ns = weft_now_ns();
+    if (!wait->deadline_ns) wait->deadline_ns = wait->now_ns + wait->timeout_ns;
+    if (had_input || !wait->quiet_since_ns) wait->quiet_since_ns = wait->now_ns;
+    if (wait->now_ns >= wait->deadline_ns) return WEFT_TIME_UP;
+    if (pace->drowsy || wait->now_ns - wait->quiet_since_ns >= awake_ns(pace)) return WEFT_SLEEP;
+    return spinning ? WEFT_SPIN : WEFT_YIELD;
+}
+
+void weft_pace_pause(weft_pause pause) {
+    if (pause == WEFT_YIELD)
+        sched_yield();
+    else
+        weft_cpu_relax();
+}
+
+void weft_pace_woke(weft_pace *pace, weft_wait *wait) {
+    wait->now_ns = weft_now_ns();
+    pace->drowsy = wait->now_ns - wait->quiet_since_ns >= awake_ns(pace) || wait->now_ns >= wait->deadline_ns;
+}

@@ -1,0 +1,30 @@
+/* How to wait for input: spin briefly, yield when cores are short, then sleep. Waking a sleeper costs a
+ * hundred round trips through memory, so while answers come quickly it pays to stay awake. */
+#ifndef WEFT_LINK_PACE_H
+#define WEFT_LINK_PACE_H
+
+#include "base/clock.h"
+
+#include <stdbool.h>
+
+/* What one end has learnt about its waits. */
+typedef struct {
+    bool crowded; /* more federates share this machine than it has cores */
+    bool drowsy;  /* the latest wait was long, so staying awake is likely in vain */
+} weft_pace;
+
+/* One wait. Only `timeout_ns` is set at first; the clock is not read until there is nothing to do. */
+typedef struct {
+    int64_t timeout_ns;
+    int64_t deadline_ns, quiet_since_ns, now_ns;
+    unsigned rounds;
+} weft_wait;
+
+typedef enum { WEFT_SPIN, WEFT_YIELD, WEFT_SLEEP, WEFT_TIME_UP } weft_pause;
+
+/* What to do now that a look for input has not ended the wait. */
+weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_input);
+void weft_pace_pause(weft_pause pause);
+void weft_pace_woke(weft_pace *pace, weft_wait *wait);
+
+#endif

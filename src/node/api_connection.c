@@ -1,0 +1,96 @@
+/* Connecting and disconnecting. */
+#include "base/os/descriptor.h"
+#include "node/connection.h"
+
+const char *weft_version(void) { return WEFT_VERSION; }
+
+static void destroy(weft_rti *rti) {
+    weft_lock(rti);
+    rti->stopping = true;
+    weft_tell_sleepers(rti, true);
+    weft_unlock(rti);
+    if (rti->immediate) pthread_join(rti->event_thread, NULL);
+    weft_service_stop(rti);
+    weft_mesh_close(&rti->mesh);
+    weft_board_close(&rti->board);
+    weft_lrc_free(&rti->lrc);
+    weft_tls_close(&rti->tls);
+    weft_fd_close(&rti->leader_kick);
+    weft_fd_close(&rti->ready_flag);
+    pthread_cond_destroy(&rti->changed);
+    pthread_mutex_destroy(&rti->mutex);
+    explicit_bzero(rti, sizeof *rti);
+    free(rti);
+}
+
+static void initialise(weft_rti *rti, const weft_connect_options *options) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&rti->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&rti->mutex, NULL);
+    rti->ready_flag = rti->leader_kick = rti->service.kick = rti->service.timer = -1;
+    rti->fork_count = weft_fork_count;
+    rti->cores = weft_usable_cores();
+    rti->handler = options->handler;
+    rti->user = options->user;
+    rti->mesh = (weft_mesh){&rti->board, &rti->lrc, &rti->settings, &rti->tls};
+}
+
+static weft_status start(weft_rti *rti, const weft_connect_options *options) {
+    WEFT_TRY(weft_board_open(&rti->board));
+    WEFT_TRY(weft_settings_load(options->settings, &rti->settings));
+    rti->leader_kick = weft_flag_open();
+    if (rti->leader_kick < 0) return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot set up the connection");
+    WEFT_TRY(weft_dial_coordinator(rti));
+    weft_lrc_init(&rti->lrc, &rti->coordinator->outlet);
+    if (rti->settings.queue_limit_bytes) rti->lrc.queue_limit_bytes = rti->settings.queue_limit_bytes;
+    WEFT_TRY(weft_service_start(rti));
+    if (!options->immediate) return WEFT_OK;
+    weft_lock(rti);
+    weft_status status = weft_thread_start(&rti->event_thread, "weft-events", weft_event_thread, rti);
+    rti->immediate = !status;
+    weft_unlock(rti);
+    return status;
+}
+
+weft_status weft_connect(const weft_connect_options *options, weft_rti **made) {
+    static const weft_connect_options defaults;
+    WEFT_TRY(weft_require(made, "place for the connection"));
+    *made = NULL;
+    weft_rti *rti = calloc(1, sizeof *rti);
+    if (!rti) return weft_fail_memory();
+    initialise(rti, options ? options : &defaults);
+    weft_status status = start(rti, options ? options : &defaults);
+    if (status)
+        destroy(rti);
+    else
+        *made = rti;
+    return status;
+}
+
+weft_status weft_disconnect(weft_rti *rti) {
+    WEFT_TRY(weft_check_usable(rti));
+    weft_lock(rti);
+    weft_status status = weft_check_outside_handler(rti);
+    if (!status && rti->lrc.in.self)
+        status = weft_fail(WEFT_E_FEDERATE_IS_EXECUTION_MEMBER, "resign from federation \"%s\" first",
+                           rti->lrc.in.replica->name);
+    WEFT_TRY(weft_leave(rti, WEFT_FLUSH_NOW, status));
+    destroy(rti);
+    return WEFT_OK;
+}
+
+void weft_close(weft_rti *rti) {
+    /* A forked child has neither the threads nor the links, and must not speak for its parent. */
+    if (!rti || rti->fork_count != weft_fork_count) return;
+    weft_lock(rti);
+    bool joined = rti->lrc.in.self, in_handler = weft_check_outside_handler(rti) != WEFT_OK;
+    weft_resign_action action = rti->lrc.in.automatic_resign;
+    weft_unlock(rti);
+    if (in_handler) return;
+    if (joined && weft_resign(rti, action) == WEFT_E_FEDERATE_OWNS_ATTRIBUTES)
+        weft_resign(rti, weft_resign_deletes(action) ? WEFT_RESIGN_DELETE_THEN_DIVEST : WEFT_RESIGN_DIVEST);
+    destroy(rti);
+}

@@ -1,0 +1,142 @@
+/* Federation management: the services that wait for the coordinator's reply, and synchronization points. */
+#include "node/connection.h"
+
+#define HANDOVER_CHECK_NS WEFT_MILLISECOND
+
+static bool no_request_is_open(weft_rti *rti) { return !rti->requesting; }
+
+static bool has_reply(weft_rti *rti) { return rti->lrc.replied; }
+
+/* Replies carry no number, so threads take turns. */
+static weft_status enter_request(weft_rti *rti) {
+    WEFT_TRY(weft_enter(rti));
+    if (rti->requesting && !weft_wait_until(rti, no_request_is_open, WEFT_FOREVER))
+        return weft_leave(rti, WEFT_FLUSH_NOW, weft_check_connected(rti));
+    rti->requesting = true;
+    return WEFT_OK;
+}
+
+static weft_status leave_request(weft_rti *rti, weft_status status) {
+    rti->requesting = false;
+    weft_tell_sleepers(rti, true);
+    return weft_leave(rti, WEFT_FLUSH_NOW, status);
+}
+
+static weft_status await_reply(weft_rti *rti, weft_status sent) {
+    WEFT_TRY(sent);
+    weft_send_pending(rti, WEFT_FLUSH_NOW);
+    if (!weft_wait_until(rti, has_reply, WEFT_FOREVER)) return weft_check_connected(rti);
+    return rti->lrc.reply ? weft_fail(rti->lrc.reply, "%s", rti->lrc.reply_text) : WEFT_OK;
+}
+
+static weft_status read_module(const char *designator, weft_parts *modules) {
+    void *bytes;
+    size_t size;
+    WEFT_TRY(weft_fom_read_file(designator, &bytes, &size));
+    weft_parts_add_text(modules, designator);
+    weft_parts_add(modules, bytes, size);
+    free(bytes);
+    return modules->out_of_memory ? weft_fail_memory() : WEFT_OK;
+}
+
+static weft_status read_modules(const char *mim, const char *const *designators, weft_parts *modules) {
+    if (mim && strcmp(mim, "HLAstandardMIM") == 0)
+        return weft_fail(WEFT_E_DESIGNATOR_IS_STANDARD_MIM,
+                         "HLAstandardMIM is built in; give no MIM to use it");
+    weft_status status = mim ? read_module(mim, modules) : WEFT_OK;
+    if (status) return status == WEFT_E_COULD_NOT_OPEN_FDD ? WEFT_E_COULD_NOT_OPEN_MIM : status;
+    for (; designators && *designators; designators++) WEFT_TRY(read_module(*designators, modules));
+    return WEFT_OK;
+}
+
+weft_status weft_create_federation(weft_rti *rti, const char *federation,
+                                   const weft_create_options *options) {
+    const weft_create_options given = options ? *options : (weft_create_options){0};
+    WEFT_TRY(weft_check_usable(rti));
+    weft_parts modules = {0};
+    weft_status status = read_modules(given.mim, given.modules, &modules);
+    if (!status) status = enter_request(rti);
+    if (!status)
+        status = leave_request(rti, await_reply(rti, weft_lrc_create(&rti->lrc, federation, given.time_kind,
+                                                                     given.mim, weft_parts_bytes(&modules))));
+    weft_parts_free(&modules);
+    return status;
+}
+
+weft_status weft_destroy_federation(weft_rti *rti, const char *federation) {
+    WEFT_TRY(enter_request(rti));
+    return leave_request(rti, await_reply(rti, weft_lrc_destroy(&rti->lrc, federation)));
+}
+
+weft_status weft_list_federations(weft_rti *rti) {
+    WEFT_TRY(enter_request(rti));
+    return leave_request(rti, await_reply(rti, weft_lrc_list(&rti->lrc)));
+}
+
+static weft_status join(weft_rti *rti, const char *federation, const weft_join_options *options,
+                        weft_bytes modules, weft_federate *self) {
+    weft_lrc *lrc = &rti->lrc;
+    WEFT_TRY(weft_check_outside_handler(rti));
+    if (lrc->in.self)
+        return weft_fail(WEFT_E_FEDERATE_ALREADY_EXECUTION_MEMBER, "already joined to federation \"%s\"",
+                         lrc->in.replica->name);
+    bool by_tcp = rti->coordinator->kind->batches;
+    weft_address route = weft_address_of_socket(by_tcp ? rti->coordinator->watch.fd : -1);
+    WEFT_TRY(weft_mesh_open(&rti->mesh, by_tcp ? &route : NULL));
+    weft_bytes contact = {&rti->mesh.contact, sizeof rti->mesh.contact};
+    weft_status status =
+        await_reply(rti, weft_lrc_join(lrc, federation, options->name, options->type, modules, contact));
+    if (status)
+        weft_mesh_close(&rti->mesh);
+    else if (self)
+        self->id = lrc->in.self->id;
+    return status;
+}
+
+static weft_status create_and_join(weft_rti *rti, const char *federation, const weft_join_options *options,
+                                   weft_bytes modules, weft_federate *self) {
+    for (;;) {
+        WEFT_TRY(enter_request(rti));
+        weft_status status = leave_request(rti, join(rti, federation, options, modules, self));
+        if (status != WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST || !options->create) return status;
+        status = weft_create_federation(rti, federation, options->create);
+        if (status && status != WEFT_E_FEDERATION_EXECUTION_ALREADY_EXISTS) return status;
+    }
+}
+
+weft_status weft_join(weft_rti *rti, const char *federation, const weft_join_options *options,
+                      weft_federate *self) {
+    const weft_join_options given = options ? *options : (weft_join_options){0};
+    WEFT_TRY(weft_check_usable(rti));
+    weft_parts modules = {0};
+    weft_status status = read_modules(NULL, given.modules, &modules);
+    if (!status) status = create_and_join(rti, federation, &given, weft_parts_bytes(&modules), self);
+    weft_parts_free(&modules);
+    return status;
+}
+
+static bool is_handed_over(weft_rti *rti) { return weft_mesh_is_handed_over(&rti->mesh); }
+
+static weft_status resign(weft_rti *rti, weft_resign_action action) {
+    WEFT_TRY(weft_check_outside_handler(rti));
+    WEFT_TRY(weft_check_joined(rti));
+    WEFT_TRY(await_reply(rti, weft_lrc_resign(&rti->lrc, action)));
+    /* The program may end next, and what it sent must not end with it. */
+    while (!weft_wait_until(rti, is_handed_over, HANDOVER_CHECK_NS) && !rti->lost) continue;
+    weft_mesh_close(&rti->mesh);
+    return WEFT_OK;
+}
+
+weft_status weft_resign(weft_rti *rti, weft_resign_action action) {
+    WEFT_TRY(enter_request(rti));
+    return leave_request(rti, resign(rti, action));
+}
+
+weft_status weft_register_sync_point(weft_rti *rti, const char *label, const weft_sync_options *options) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW,
+                 weft_lrc_register_sync_point(&rti->lrc, label, options ? options : &(weft_sync_options){0}));
+}
+
+weft_status weft_achieve_sync_point(weft_rti *rti, const char *label, bool successfully) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_achieve_sync_point(&rti->lrc, label, successfully));
+}

@@ -1,0 +1,110 @@
+/* Time management. */
+#include "node/connection.h"
+
+/* A regulator that takes longer to give its first promise is paused, and the query answers without it. */
+#define FIRST_PROMISE_NS WEFT_SECOND
+
+weft_status weft_enable_regulation(weft_rti *rti, weft_time lookahead) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_enable_regulation(&rti->lrc, lookahead));
+}
+
+weft_status weft_disable_regulation(weft_rti *rti) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_disable_regulation(&rti->lrc));
+}
+
+weft_status weft_enable_constrained(weft_rti *rti) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_enable_constrained(&rti->lrc));
+}
+
+weft_status weft_disable_constrained(weft_rti *rti) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_disable_constrained(&rti->lrc));
+}
+
+static weft_status request_advance(weft_rti *rti, weft_advance_mode mode, weft_time time) {
+    /* A flush is granted at once, so it first takes in what has come. */
+    if (mode == WEFT_ADVANCE_FLUSH_QUEUE) weft_look(rti, NULL);
+    WEFT_TRY(weft_check_joined(rti));
+    return weft_lrc_request_advance(&rti->lrc, mode, time);
+}
+
+weft_status weft_request_advance(weft_rti *rti, weft_advance_mode mode, weft_time time) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, request_advance(rti, mode, time));
+}
+
+weft_status weft_enable_asynchronous_delivery(weft_rti *rti) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_set_asynchronous_delivery(&rti->lrc, true));
+}
+
+weft_status weft_disable_asynchronous_delivery(weft_rti *rti) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_set_asynchronous_delivery(&rti->lrc, false));
+}
+
+static bool has_heard_regulators(weft_rti *rti) {
+    return !rti->lrc.in.self || rti->lrc.in.resigning ||
+           weft_lrc_hear_regulators(&rti->lrc, false) != WEFT_WOULD_WAIT;
+}
+
+static weft_status query_bound(weft_rti *rti, weft_time (*bound)(weft_lrc *), weft_time *time) {
+    WEFT_TRY(weft_require(time, "place for the time"));
+    weft_wait_until(rti, has_heard_regulators, FIRST_PROMISE_NS);
+    WEFT_TRY(weft_check_joined(rti));
+    WEFT_TRY(weft_lrc_hear_regulators(&rti->lrc, true));
+    *time = bound(&rti->lrc);
+    return WEFT_OK;
+}
+
+weft_status weft_query_galt(weft_rti *rti, weft_time *time) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, query_bound(rti, weft_lrc_galt, time));
+}
+
+weft_status weft_query_lits(weft_rti *rti, weft_time *time) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, query_bound(rti, weft_lrc_lits, time));
+}
+
+weft_status weft_query_time(weft_rti *rti, weft_time *time) {
+    WEFT_TRY(weft_require(time, "place for the time"));
+    WEFT_TRY(weft_enter_joined(rti));
+    *time = weft_stamp_to_time(rti->lrc.in.replica->time_kind, rti->lrc.in.time.now);
+    return weft_leave(rti, WEFT_FLUSH_PATIENTLY, WEFT_OK);
+}
+
+weft_status weft_query_time_kind(weft_rti *rti, weft_time_kind *kind) {
+    weft_time now;
+    WEFT_TRY(weft_require(kind, "place for the kind"));
+    WEFT_TRY(weft_query_time(rti, &now));
+    *kind = now.kind;
+    return WEFT_OK;
+}
+
+weft_status weft_query_time_holder(weft_rti *rti, weft_federate *holder) {
+    WEFT_TRY(weft_require(holder, "place for the federate's handle"));
+    WEFT_TRY(weft_enter_joined(rti));
+    weft_look(rti, NULL);
+    holder->id = weft_lrc_time_holder(&rti->lrc);
+    return weft_leave(rti, WEFT_FLUSH_LAZILY, WEFT_OK);
+}
+
+weft_status weft_modify_lookahead(weft_rti *rti, weft_time lookahead) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_modify_lookahead(&rti->lrc, lookahead));
+}
+
+weft_status weft_query_lookahead(weft_rti *rti, weft_time *lookahead) {
+    WEFT_TRY(weft_require(lookahead, "place for the lookahead"));
+    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY, weft_lrc_query_lookahead(&rti->lrc, lookahead));
+}
+
+weft_status weft_retract(weft_rti *rti, weft_retraction message) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_retract(&rti->lrc, message));
+}
+
+weft_status weft_change_attribute_order(weft_rti *rti, weft_instance instance,
+                                        const weft_attribute *attributes, size_t count, weft_order order) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY,
+                 weft_lrc_change_attribute_order(&rti->lrc, instance.id, attributes, count, order));
+}
+
+weft_status weft_change_interaction_order(weft_rti *rti, weft_interaction_class interaction_class,
+                                          weft_order order) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY,
+                 weft_lrc_change_interaction_order(&rti->lrc, interaction_class.id, order));
+}

@@ -1,0 +1,93 @@
+/* What every call into a connection does on its way in and out. */
+#include "base/os/descriptor.h"
+#include "node/connection.h"
+
+enum { LOCK_SPINS = 2000, MOST_REQUEST_BACKLOG_BYTES = 4 << 20 };
+
+#define NEWS_NS (20 * WEFT_MICROSECOND)
+
+/* The lock is held for less than it takes to sleep and wake. A polling caller stands back for contenders. */
+void weft_lock_contended(weft_rti *rti) {
+    atomic_fetch_add(&rti->contenders, 1);
+    int spins = 0;
+    while (spins < LOCK_SPINS && pthread_mutex_trylock(&rti->mutex)) {
+        weft_cpu_relax();
+        spins++;
+    }
+    if (spins == LOCK_SPINS) pthread_mutex_lock(&rti->mutex);
+    atomic_fetch_sub(&rti->contenders, 1);
+}
+
+weft_status weft_check_usable(const weft_rti *rti) {
+    if (!rti) return weft_fail(WEFT_E_NOT_CONNECTED, "not connected");
+    if (rti->fork_count == weft_fork_count) return WEFT_OK;
+    return weft_fail(WEFT_E_NOT_CONNECTED, "the connection belongs to the process that forked this one");
+}
+
+weft_status weft_check_connected(const weft_rti *rti) {
+    return rti->lost ? weft_fail(WEFT_E_NOT_CONNECTED, "the connection is lost: %s", rti->lrc.fault_text)
+                     : WEFT_OK;
+}
+
+weft_status weft_check_joined(const weft_rti *rti) {
+    if (rti->lrc.in.self && !rti->lrc.in.resigning) return WEFT_OK;
+    WEFT_TRY(weft_check_connected(rti));
+    return weft_fail(WEFT_E_FEDERATE_NOT_EXECUTION_MEMBER, "not joined to a federation");
+}
+
+weft_status weft_check_outside_handler(const weft_rti *rti) {
+    if (!rti->dispatching || !pthread_equal(rti->dispatcher, pthread_self())) return WEFT_OK;
+    return weft_fail(WEFT_E_CALL_NOT_ALLOWED_FROM_WITHIN_CALLBACK,
+                     "this service cannot be called from a callback");
+}
+
+static weft_status unlock_on_failure(weft_rti *rti, weft_status status) {
+    if (status) weft_unlock(rti);
+    return status;
+}
+
+weft_status weft_enter(weft_rti *rti) {
+    WEFT_TRY(weft_check_usable(rti));
+    weft_lock(rti);
+    return unlock_on_failure(rti, weft_check_connected(rti));
+}
+
+weft_status weft_enter_joined(weft_rti *rti) {
+    WEFT_TRY(weft_check_usable(rti));
+    weft_lock(rti);
+    return unlock_on_failure(rti, weft_check_joined(rti));
+}
+
+static bool requests_have_room(weft_rti *rti) {
+    return weft_frames_size(&rti->coordinator->out) < MOST_REQUEST_BACKLOG_BYTES;
+}
+
+static void take_news(weft_rti *rti) {
+    weft_link *link = rti->coordinator;
+    if (link->busy) {
+        int64_t now_ns = weft_now_ns();
+        if (now_ns - rti->checked_ns >= NEWS_NS) {
+            rti->checked_ns = now_ns;
+            link->watch.on_ready(&link->watch);
+        }
+    }
+    weft_bytes record;
+    if (weft_link_peek(link, &record) || link->ended) weft_pump(rti, NULL);
+    if (!rti->lost && !requests_have_room(rti)) weft_wait_until(rti, requests_have_room, WEFT_FOREVER);
+}
+
+weft_status weft_enter_sending(weft_rti *rti) {
+    WEFT_TRY(weft_check_usable(rti));
+    weft_lock(rti);
+    if (!rti->lost) take_news(rti);
+    return unlock_on_failure(rti, weft_check_joined(rti));
+}
+
+weft_status weft_leave(weft_rti *rti, weft_flush flush, weft_status status) {
+    if (status && rti->lrc.in.self) weft_error_prefix("federate \"%s\"", rti->lrc.in.self->name);
+    if (rti->lrc.fault && !rti->lost) weft_pump(rti, NULL);
+    weft_send_pending(rti, flush);
+    weft_tell_sleepers(rti, false);
+    weft_unlock(rti);
+    return status;
+}

@@ -1,0 +1,151 @@
+/* A running connection: the rules of rti/ driven by the links of link/.
+ *
+ * One lock guards it all. A caller that waits polls the links itself, and the service thread steps in only
+ * while no caller does. */
+#ifndef WEFT_NODE_CONNECTION_H
+#define WEFT_NODE_CONNECTION_H
+
+#include "link/pace.h"
+#include "node/mesh.h"
+#include "rti/services.h"
+
+typedef enum {
+    WEFT_SERVICE_TICKING,  /* looks in now and then, to see whether callers still poll */
+    WEFT_SERVICE_WATCHING, /* sleeps on the links */
+    WEFT_SERVICE_PARKED    /* sleeps until a sleeping caller wakes */
+} weft_service_state;
+
+typedef struct {
+    pthread_t thread;
+    bool running;
+    int kick, timer;
+    int64_t timer_due_ns;
+    weft_service_state state;
+    uint64_t seen_polls, seen_pumps;
+    int64_t tick_ns, tend_due_ns;
+} weft_service;
+
+struct weft_rti {
+    pthread_mutex_t mutex;
+    _Atomic unsigned contenders;
+    unsigned fork_count;
+    bool stopping, lost;
+
+    weft_lrc lrc;
+    weft_board board;
+    weft_link *coordinator;
+    weft_mesh mesh;
+    weft_tls tls;
+
+    /* Polling */
+    size_t cursor; /* the link to look at first */
+    unsigned streak;
+    uint64_t polls, pumps;
+    bool had_input; /* since the latest pause */
+    int64_t checked_ns;
+    weft_pace pace;
+    unsigned cores;
+
+    /* Sleeping: one caller sleeps on the links, and the others on `changed` */
+    unsigned followers;
+    bool leader_asleep, leader_kicked;
+    int leader_kick;
+    pthread_cond_t changed;
+    unsigned blocked_senders;
+
+    /* Events */
+    weft_handler *handler;
+    void *user;
+    bool dispatching;
+    pthread_t dispatcher;
+    weft_link *pinned;
+    int ready_flag; /* -1 until asked for */
+    bool ready_raised;
+    bool immediate;
+    pthread_t event_thread;
+
+    bool requesting; /* a request to the coordinator awaits its reply */
+    weft_service service;
+    weft_settings settings;
+};
+
+/* ---- calls.c ---- */
+
+void weft_lock_contended(weft_rti *rti);
+static inline void weft_lock(weft_rti *rti) {
+    if (pthread_mutex_trylock(&rti->mutex)) weft_lock_contended(rti);
+}
+static inline void weft_unlock(weft_rti *rti) { pthread_mutex_unlock(&rti->mutex); }
+
+weft_status weft_check_usable(const weft_rti *rti);
+weft_status weft_check_connected(const weft_rti *rti);
+weft_status weft_check_joined(const weft_rti *rti);
+weft_status weft_check_outside_handler(const weft_rti *rti);
+
+/* These lock the connection, unless they fail. */
+weft_status weft_enter(weft_rti *rti);
+weft_status weft_enter_joined(weft_rti *rti);
+/* Also takes in any news from the coordinator, so that a subscription that has returned elsewhere counts
+ * here. */
+weft_status weft_enter_sending(weft_rti *rti);
+
+typedef enum {
+    WEFT_FLUSH_NOW,
+    WEFT_FLUSH_LAZILY,   /* at once on an idle link, else in a batch */
+    WEFT_FLUSH_PATIENTLY /* in a batch, as the message is of no use before the next promise */
+} weft_flush;
+
+/* Sends what the call produced, names the federate in a failure's message, and unlocks. */
+weft_status weft_leave(weft_rti *rti, weft_flush flush, weft_status status);
+
+#define WEFT_SERVICE(rti, flush, call)                                                                       \
+    do {                                                                                                     \
+        WEFT_TRY(weft_enter_joined(rti));                                                                    \
+        return weft_leave(rti, flush, (call));                                                               \
+    } while (0)
+
+static inline weft_status weft_require(const void *pointer, const char *what) {
+    return pointer ? WEFT_OK : weft_fail(WEFT_E_INVALID_ARGUMENT, "the %s is NULL", what);
+}
+
+/* ---- pump.c ---- */
+
+/* Takes in what has arrived. With an `event`, stops at a record that can be handled in place, and pins it. */
+bool weft_pump(weft_rti *rti, weft_event *event);
+/* The same, having first asked the sockets if any carries records. */
+bool weft_look(weft_rti *rti, weft_event *event);
+void weft_check_sockets(weft_rti *rti);
+/* True if an event is ready, or the next record on some link looks like one. */
+bool weft_pump_foresees_event(weft_rti *rti);
+void weft_send_pending(weft_rti *rti, weft_flush flush);
+/* Wakes whoever sleeps on something that may have changed. */
+void weft_tell_sleepers(weft_rti *rti, bool regardless);
+
+/* ---- waiting.c ---- */
+
+/* Lets go of the lock for a moment or a sleep. False once the wait's time is up. */
+bool weft_pause_waiting(weft_rti *rti, weft_wait *wait);
+/* Polls the links until `done`, the loss of the connection or the timeout. */
+bool weft_wait_until(weft_rti *rti, bool (*done)(weft_rti *), int64_t timeout_ns);
+/* After WEFT_WOULD_WAIT from a send. WEFT_OK means try again. */
+weft_status weft_wait_for_receiver(weft_rti *rti);
+bool weft_process_is_blocked_elsewhere(const weft_rti *rti);
+
+/* ---- service_thread.c ---- */
+
+weft_status weft_service_start(weft_rti *rti);
+/* Called unlocked, once `stopping` is set. */
+void weft_service_stop(weft_rti *rti);
+/* Has it think again about what to sleep on. */
+void weft_service_rouse(weft_rti *rti);
+void weft_service_flush_by(weft_rti *rti, int64_t due_ns);
+
+/* ---- dial.c ---- */
+
+weft_status weft_dial_coordinator(weft_rti *rti);
+
+/* ---- dispatch.c ---- */
+
+void *weft_event_thread(void *rti);
+
+#endif

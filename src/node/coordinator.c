@@ -1,0 +1,263 @@
+#include "node/coordinator.h"
+
+#include <openssl/crypto.h>
+#include <stdio.h>
+
+#include "base/os/descriptor.h"
+#include "link/host.h"
+#include "link/pace.h"
+#include "link/stream.h"
+#include "node/greeting.h"
+#include "node/settings.h"
+#include "rti/sequencer.h"
+
+#define TEND_NS (250 * WEFT_MILLISECOND)
+#define SOCKET_CHECK_NS (100 * WEFT_MICROSECOND)
+#define PATIENCE_NS WEFT_MILLISECOND
+#define IDLE_NS (2 * WEFT_SECOND)
+/* A federation that was created but that nobody is connected to may yet be joined. */
+#define IDLE_WITH_FEDERATIONS_NS (600 * WEFT_SECOND)
+#define FAREWELL_NS (60 * WEFT_SECOND)
+#define MOST_BACKLOG_BYTES ((size_t)2 << 30)
+
+enum { RECORDS_PER_VISIT = 1024 };
+
+typedef struct {
+    weft_watch watch;
+    weft_coordinator *coordinator;
+    bool secure, anyone;
+} door;
+
+typedef struct {
+    weft_client client;
+    const door *came_by;
+    bool greeted;
+    int64_t dismissed_ns;
+} guest;
+
+struct weft_coordinator {
+    weft_coordinator_options options;
+    weft_sequencer sequencer;
+    weft_board board;
+    weft_tls tls;
+    char secret[WEFT_SETTING_BYTES];
+    door local, network, loopback; /* the last is for local federates with link=tcp */
+    size_t ungreeted;
+    int64_t busy_ns;
+};
+
+static void admit(door *by, weft_link *link) {
+    guest *arrival = calloc(1, sizeof *arrival);
+    if (!arrival) {
+        weft_link_close(link);
+        return;
+    }
+    *arrival = (guest){weft_client_new(&link->outlet), by};
+    link->owner = arrival;
+    by->coordinator->ungreeted++;
+}
+
+static void on_local_call(weft_watch *watch) {
+    door *by = (door *)watch;
+    weft_link *link;
+    int socket = weft_local_accept(watch->fd);
+    if (socket < 0)
+        weft_accept_failed();
+    else if (weft_host_link_accept(&by->coordinator->board, socket, &link) == WEFT_OK)
+        admit(by, link);
+}
+
+static void on_tcp_call(weft_watch *watch) {
+    door *by = (door *)watch;
+    weft_coordinator *self = by->coordinator;
+    weft_link *link;
+    int socket = weft_tcp_accept(watch->fd, self->options.timeout_s);
+    if (socket < 0)
+        weft_accept_failed();
+    else if (!weft_stream_link_open(&self->board, socket, &link) &&
+             (!by->secure || !weft_stream_link_secure(link, &self->tls, WEFT_TLS_SERVE_CERTIFICATE, NULL)))
+        admit(by, link);
+}
+
+static weft_status open_tcp_door(weft_coordinator *self, door *opened, weft_address *address) {
+    int socket = weft_tcp_listen(*address, 0);
+    if (socket < 0)
+        return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot listen at %s", weft_address_format(address).text);
+    *address = weft_address_of_socket(socket);
+    return weft_board_watch(&self->board, &opened->watch, socket, on_tcp_call);
+}
+
+static weft_status loopback_port(weft_coordinator *self, uint32_t *port) {
+    weft_address address = {.v4 = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}}};
+    if (self->loopback.watch.fd < 0) WEFT_TRY(open_tcp_door(self, &self->loopback, &address));
+    address = weft_address_of_socket(self->loopback.watch.fd);
+    *port = weft_address_port(&address);
+    return WEFT_OK;
+}
+
+static weft_status check_caller(weft_coordinator *self, weft_link *link, weft_bytes record, uint32_t *port) {
+    const door *by = ((guest *)link->owner)->came_by;
+    weft_greeting greeting;
+    WEFT_TRY(weft_greeting_read(record, &greeting));
+    if (by == &self->local) return greeting.note.option ? loopback_port(self, port) : WEFT_OK;
+    if (by->secure) {
+        weft_bytes secret = greeting.note.data;
+        bool right =
+            secret.size == strlen(self->secret) && CRYPTO_memcmp(secret.data, self->secret, secret.size) == 0;
+        return right ? WEFT_OK
+                     : weft_fail(WEFT_E_CONNECTION_FAILED,
+                                 "the secret in the settings is not the coordinator's");
+    }
+    if (by->anyone || weft_tcp_peer_is_same_user(link->watch.fd)) return WEFT_OK;
+    return weft_fail(WEFT_E_CONNECTION_FAILED, "the coordinator admits only the user who started it");
+}
+
+static void greet(weft_coordinator *self, weft_link *link, weft_bytes record) {
+    guest *caller = link->owner;
+    weft_note answer = {0};
+    answer.option = check_caller(self, link, record, &answer.subject);
+    answer.text = answer.option ? weft_error_message() : NULL;
+    if (answer.option && self->options.report) {
+        char sentence[512];
+        (void)snprintf(sentence, sizeof sentence, "refused a caller: %.400s", answer.text);
+        self->options.report(sentence);
+    }
+    caller->client.evicted = weft_greeting_send(link, answer) || answer.option;
+    caller->greeted = self->sequencer.urgent = true;
+    self->ungreeted--;
+    if (!caller->client.evicted) link->record_limit = WEFT_MAX_RECORD_BYTES;
+}
+
+static void send_off(weft_coordinator *self, weft_link *link) {
+    guest *leaver = link->owner;
+    weft_sequencer_drop(&self->sequencer, &leaver->client, link->why);
+    self->ungreeted -= !leaver->greeted;
+    free(leaver);
+    weft_link_close(link);
+}
+
+/* True if there was input. */
+static bool visit(weft_coordinator *self, weft_link *link) {
+    guest *visitor = link->owner;
+    weft_bytes record;
+    int taken = 0;
+    for (; taken < RECORDS_PER_VISIT && weft_link_peek(link, &record); taken++) {
+        if (!visitor->greeted)
+            greet(self, link, record);
+        else if (weft_sequencer_receive(&self->sequencer, &visitor->client, record.data, record.size))
+            weft_sequencer_evict(&self->sequencer, &visitor->client, weft_error_message());
+        weft_link_consume(link, false);
+    }
+    if (taken || !link->ended) return taken;
+    send_off(self, link);
+    return true;
+}
+
+static void tend_link(weft_coordinator *self, weft_link *link, int64_t now_ns) {
+    guest *visitor = link->owner;
+    weft_link_end_if_unanswered(link, self->options.timeout_s);
+    if (!visitor->greeted) weft_greeting_expire(link, now_ns, self->ungreeted);
+    if (weft_frames_size(&link->out) > MOST_BACKLOG_BYTES)
+        weft_link_end(link, "it fell 2 GiB behind the coordinator");
+    if (!visitor->client.evicted) return;
+    if (!visitor->dismissed_ns) visitor->dismissed_ns = now_ns;
+    if (weft_link_is_handed_over(link) || now_ns - visitor->dismissed_ns > FAREWELL_NS)
+        weft_link_end(link, "the coordinator could not serve it");
+}
+
+/* False once it is time to leave. */
+static bool tend(weft_coordinator *self, int64_t now_ns) {
+    WEFT_EACH (link, &self->board.links) tend_link(self, *link, now_ns);
+    if (self->board.links.count) self->busy_ns = now_ns;
+    int64_t allowed_ns = self->sequencer.federations.by_hash.count ? IDLE_WITH_FEDERATIONS_NS : IDLE_NS;
+    return !self->options.leaves_when_idle || now_ns - self->busy_ns < allowed_ns;
+}
+
+void weft_coordinator_run(weft_coordinator *self, int stop) {
+    weft_board *board = &self->board;
+    weft_pace pace = {.crowded = true}; /* it is never the one whose work a core is for */
+    weft_wait wait = {WEFT_FOREVER};
+    int64_t tend_due_ns = 0, check_due_ns = 0, flush_due_ns = WEFT_FOREVER;
+    for (self->busy_ns = weft_now_ns();;) {
+        int64_t now_ns = weft_now_ns();
+        if (now_ns >= tend_due_ns) {
+            if (!tend(self, now_ns) || weft_await_readable(&stop, 1, 0)) return;
+            tend_due_ns = now_ns + TEND_NS;
+        }
+        if (board->busy_links || self->ungreeted || now_ns >= check_due_ns) {
+            weft_board_check(board);
+            check_due_ns = now_ns + SOCKET_CHECK_NS;
+            self->sequencer.urgent |= board->dirty.count && flush_due_ns == WEFT_FOREVER;
+        }
+        bool had_input = false;
+        for (size_t i = board->links.count; i-- > 0;) had_input |= visit(self, board->links.items[i]);
+
+        if (self->sequencer.urgent || self->ungreeted || now_ns >= flush_due_ns) weft_board_flush(board);
+        self->sequencer.urgent = false;
+        flush_due_ns = board->dirty.count ? WEFT_MIN(flush_due_ns, now_ns + PATIENCE_NS) : WEFT_FOREVER;
+
+        if (weft_pace_choose(&pace, &wait, had_input) != WEFT_SLEEP) {
+            weft_pace_pause(WEFT_YIELD);
+        } else if (weft_board_arm(board)) {
+            if (weft_await_readable((const int[]){stop, board->poller}, 2,
+                                    WEFT_MIN(tend_due_ns, flush_due_ns) - now_ns) &
+                1)
+                return;
+            weft_pace_woke(&pace, &wait);
+            weft_board_disarm(board);
+            check_due_ns = 0;
+        }
+    }
+}
+
+weft_status weft_coordinator_open(const weft_coordinator_options *options, weft_coordinator **made) {
+    weft_coordinator *self = calloc(1, sizeof *self);
+    if (!self) return weft_fail_memory();
+    self->options = *options;
+    self->sequencer.report = options->report;
+    self->local = self->network = self->loopback = (door){{-1}, self};
+    weft_status status = weft_board_open(&self->board);
+    if (status)
+        weft_coordinator_close(self);
+    else
+        *made = self;
+    return status;
+}
+
+weft_status weft_coordinator_listen_locally(weft_coordinator *self, const char *domain) {
+    char name[WEFT_LOCAL_NAME_BYTES];
+    weft_coordinator_name(domain, name);
+    int socket = weft_local_listen(name);
+    if (socket < 0) return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot listen for this host's federates");
+    return weft_board_watch(&self->board, &self->local.watch, socket, on_local_call);
+}
+
+weft_status weft_coordinator_listen(weft_coordinator *self, weft_address *address,
+                                    const weft_admission *admission) {
+    self->network.secure = admission->certificate_file;
+    self->network.anyone = admission->anyone;
+    if (!self->network.secure && !self->network.anyone && !weft_address_is_loopback(address))
+        return weft_fail(WEFT_E_INVALID_ARGUMENT,
+                         "listening at %s takes a certificate and a secret; make them with `weft serve "
+                         "--init`, or let anyone in with --insecure",
+                         weft_address_format(address).text);
+    if (self->network.secure) {
+        WEFT_TRY(weft_tls_open(&self->tls, admission->certificate_file, admission->key_file));
+        (void)snprintf(self->secret, sizeof self->secret, "%s", admission->secret);
+    }
+    return open_tcp_door(self, &self->network, address);
+}
+
+void weft_coordinator_close(weft_coordinator *self) {
+    WEFT_EACH (link, &self->board.links) {
+        weft_vec_free(&((guest *)(*link)->owner)->client.severed);
+        free((*link)->owner);
+    }
+    weft_board_unwatch(&self->board, &self->local.watch);
+    weft_board_unwatch(&self->board, &self->network.watch);
+    weft_board_unwatch(&self->board, &self->loopback.watch);
+    weft_board_close(&self->board);
+    weft_sequencer_free(&self->sequencer);
+    weft_tls_close(&self->tls);
+    free(self);
+}

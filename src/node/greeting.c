@@ -1,0 +1,39 @@
+#include "node/greeting.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { MOST_WAITING = 512 };
+
+weft_status weft_greeting_send(weft_link *link, weft_note note) {
+    note.type = WEFT_RECORD_HELLO;
+    note.number = WEFT_PROTOCOL_VERSION;
+    return weft_note_send(&note, &link->outlet);
+}
+
+weft_status weft_greeting_read(weft_bytes record, weft_greeting *greeting) {
+    if (record.size > sizeof greeting->record) return weft_fail_malformed("greeting");
+    memcpy(greeting->record, record.data, record.size);
+    WEFT_TRY(weft_note_read(greeting->record, record.size, &greeting->note));
+    if (greeting->note.type != WEFT_RECORD_HELLO) return weft_fail_malformed("greeting");
+    if (greeting->note.number == WEFT_PROTOCOL_VERSION) return WEFT_OK;
+    return weft_fail(WEFT_E_PROTOCOL_ERROR,
+                     "the two ends speak versions %" PRIu64
+                     " and %d of Weft's protocol; use one release for all",
+                     greeting->note.number, WEFT_PROTOCOL_VERSION);
+}
+
+void weft_greeting_expire(weft_link *link, int64_t now_ns, size_t waiting) {
+    if (now_ns - link->opened_ns > (waiting > MOST_WAITING ? WEFT_SECOND : WEFT_GREETING_NS))
+        weft_link_end(link, "it did not greet in time");
+}
+
+void weft_accept_failed(void) {
+    if (errno == EMFILE || errno == ENFILE) usleep(1000);
+}
+
+void weft_coordinator_name(const char *domain, char name[WEFT_LOCAL_NAME_BYTES]) {
+    (void)snprintf(name, WEFT_LOCAL_NAME_BYTES, "weft/%u/%d/%s", geteuid(), WEFT_PROTOCOL_VERSION, domain);
+}

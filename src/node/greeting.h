@@ -1,0 +1,31 @@
+/* The first record each way on every link, and the names under which processes of one host find each other.
+ */
+#ifndef WEFT_NODE_GREETING_H
+#define WEFT_NODE_GREETING_H
+
+#include "base/os/local.h"
+#include "link/link.h"
+#include "rti/note.h"
+
+#define WEFT_GREETING_NS (20 * WEFT_SECOND) /* the longest that an accepted link may stay silent */
+
+/* To the coordinator: data: secret, option: 1 to ask for a loopback port. Its answer: option: status, text:
+ * why, subject: that port. To a federate: author, data: the key from its contact. */
+weft_status weft_greeting_send(weft_link *link, weft_note note);
+
+typedef struct {
+    weft_note note;
+    uint64_t record[WEFT_UNPROVED_RECORD_BYTES / 8];
+} weft_greeting;
+
+/* Copies and checks a link's first record. */
+weft_status weft_greeting_read(weft_bytes record, weft_greeting *greeting);
+
+/* Ends an accepted link that has yet to greet, if it is too old or too many others wait. */
+void weft_greeting_expire(weft_link *link, int64_t now_ns, size_t waiting);
+/* Running out of descriptors leaves a listener ready for good, so this keeps its owner from spinning. */
+void weft_accept_failed(void);
+
+void weft_coordinator_name(const char *domain, char name[WEFT_LOCAL_NAME_BYTES]);
+
+#endif

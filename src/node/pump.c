@@ -1,0 +1,135 @@
+/* Moving records between the links and the rules. */
+#include <stdio.h>
+
+#include "base/os/descriptor.h"
+#include "node/connection.h"
+
+/* Bounds on how long one link keeps the others waiting. */
+enum { RECORDS_PER_VISIT = 256, EVENTS_PER_STREAK = 64 };
+
+static void lose_connection(weft_rti *rti) {
+    weft_lrc *lrc = &rti->lrc;
+    if (!lrc->fault) {
+        lrc->fault = WEFT_E_NOT_CONNECTED;
+        (void)snprintf(lrc->fault_text, sizeof lrc->fault_text, "the coordinator is gone: %s",
+                       rti->coordinator->why);
+    }
+    weft_mesh_close(&rti->mesh);
+    weft_link_close(rti->coordinator);
+    rti->coordinator = NULL;
+    rti->lost = rti->had_input = true;
+    weft_lrc_abandon(lrc, lrc->fault_text);
+}
+
+static bool take(weft_rti *rti, weft_link *link, weft_bytes record, weft_event *event) {
+    weft_neighbour *neighbour = link->owner;
+    weft_lrc *lrc = &rti->lrc;
+    if (!neighbour) return weft_lrc_receive(lrc, NULL, WEFT_ROUTE_RELAY, record.data, record.size, event);
+    if (!neighbour->up) {
+        if (!lrc->in.self) neighbour->peer = NULL;
+        weft_mesh_greet(&rti->mesh, neighbour, record);
+        return false;
+    }
+    weft_route route = link == neighbour->link ? WEFT_ROUTE_DIRECT : WEFT_ROUTE_DATAGRAM;
+    return lrc->in.self && weft_lrc_receive(lrc, neighbour->peer, route, record.data, record.size, event);
+}
+
+typedef enum { TAKE_ALL, STOP_AT_EVENT, STOP_BEFORE_EVENT } intent;
+
+/* True if it stopped as intended. */
+static bool visit(weft_rti *rti, weft_link *link, intent stop, weft_event *event) {
+    weft_bytes record;
+    for (int i = 0; i < RECORDS_PER_VISIT; i++) {
+        if (!weft_link_peek(link, &record)) {
+            if (link->ended) rti->lrc.peers_changed = true;
+            return false;
+        }
+        if (stop == STOP_BEFORE_EVENT && weft_lrc_would_deliver(&rti->lrc, record.data, record.size))
+            return true;
+        rti->had_input = true;
+        bool opened = take(rti, link, record, event);
+        weft_link_consume(link, opened);
+        if (!opened) continue;
+        rti->pinned = link;
+        return true;
+    }
+    return false;
+}
+
+static void follow_up(weft_rti *rti) {
+    weft_bytes record;
+    if (rti->lrc.fault || (rti->coordinator->ended && !weft_link_peek(rti->coordinator, &record))) {
+        lose_connection(rti);
+        return;
+    }
+    weft_mesh_reconcile(&rti->mesh);
+    rti->pace.crowded = rti->mesh.on_machine > rti->cores;
+    rti->had_input = true;
+}
+
+static bool pump(weft_rti *rti, intent stop, weft_event *event) {
+    if (rti->lost) return false;
+    rti->pumps++;
+    rti->lrc.process_blocked = weft_process_is_blocked_elsewhere(rti);
+    size_t count = rti->board.links.count, at = rti->cursor < count ? rti->cursor : 0;
+    bool stopped = false;
+    for (size_t left = count; left && !stopped; left--) {
+        stopped = visit(rti, rti->board.links.items[at], stop, event);
+        bool stays = stopped && (stop != STOP_AT_EVENT || ++rti->streak % EVENTS_PER_STREAK);
+        if (!stays && ++at == count) at = 0;
+    }
+    rti->cursor = at;
+    if (rti->lrc.peers_changed || rti->lrc.fault) follow_up(rti);
+    return stopped;
+}
+
+bool weft_pump(weft_rti *rti, weft_event *event) {
+    return pump(rti, event ? STOP_AT_EVENT : TAKE_ALL, event);
+}
+
+void weft_check_sockets(weft_rti *rti) {
+    if (!weft_board_check(&rti->board)) return;
+    rti->lrc.peers_changed |= rti->mesh.unconfirmed > 0;
+    /* That may have been the call to wake a sleeper, who must now ask for another. */
+    weft_tell_sleepers(rti, true);
+    if (rti->service.state == WEFT_SERVICE_WATCHING) weft_service_rouse(rti);
+    rti->had_input = true;
+}
+
+bool weft_look(weft_rti *rti, weft_event *event) {
+    if (rti->board.busy_links) weft_check_sockets(rti);
+    return weft_pump(rti, event);
+}
+
+bool weft_pump_foresees_event(weft_rti *rti) {
+    return weft_lrc_has_event(&rti->lrc) || pump(rti, STOP_BEFORE_EVENT, NULL) ||
+           weft_lrc_has_event(&rti->lrc);
+}
+
+void weft_send_pending(weft_rti *rti, weft_flush flush) {
+    weft_lrc_settle(&rti->lrc);
+    if (!rti->board.dirty.count) return;
+    int64_t due_ns = 0;
+    if (flush != WEFT_FLUSH_NOW)
+        weft_board_flush_lazily(&rti->board, flush == WEFT_FLUSH_PATIENTLY, &due_ns);
+    else if (weft_board_flush(&rti->board))
+        due_ns = weft_now_ns() + WEFT_BATCH_NS;
+    if (due_ns) weft_service_flush_by(rti, due_ns);
+}
+
+static void show_readiness(weft_rti *rti) {
+    bool ready = weft_lrc_has_event(&rti->lrc);
+    if (ready && !rti->ready_raised) weft_flag_raise(rti->ready_flag);
+    if (!ready && rti->ready_raised) weft_flag_lower(rti->ready_flag);
+    rti->ready_raised = ready;
+}
+
+void weft_tell_sleepers(weft_rti *rti, bool regardless) {
+    if (rti->ready_flag >= 0) show_readiness(rti);
+    if (!rti->leader_asleep && !rti->followers) return;
+    if (!regardless && !rti->had_input && !weft_lrc_has_event(&rti->lrc)) return;
+    rti->had_input = false;
+    if (rti->leader_asleep && !rti->leader_kicked) weft_flag_raise(rti->leader_kick);
+    rti->leader_kicked = rti->leader_asleep;
+    if (rti->followers) pthread_cond_broadcast(&rti->changed);
+}

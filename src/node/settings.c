@@ -1,0 +1,239 @@
+#include "node/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <openssl/crypto.h>
+#include <openssl/err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/vec.h"
+
+#define refuse(...) weft_fail(WEFT_E_INVALID_LOCAL_SETTINGS_DESIGNATOR, __VA_ARGS__)
+
+enum { MOST_FILE_BYTES = 1 << 20 };
+
+typedef struct {
+    weft_settings *settings;
+    weft_endpoint crc; /* from the keys that federates written for other RTIs pass */
+    bool has_address, in_file;
+} reader;
+
+static weft_status parse_number(const char *text, unsigned long least, unsigned long most,
+                                unsigned long *number) {
+    char *end;
+    *number = strtoul(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && *number >= least && *number <= most) return WEFT_OK;
+    return refuse("\"%s\" is not a whole number from %lu to %lu", text, least, most);
+}
+
+static weft_status parse_port(const char *text, uint16_t *port) {
+    unsigned long number;
+    WEFT_TRY(parse_number(text, 0, UINT16_MAX, &number));
+    *port = (uint16_t)number;
+    return WEFT_OK;
+}
+
+static weft_status copy_text(const char *text, size_t length, char *into, size_t size) {
+    if (length >= size) return refuse("it is longer than %zu bytes", size - 1);
+    memcpy(into, text, length);
+    into[length] = 0;
+    return WEFT_OK;
+}
+
+#define COPY(text, array) copy_text(text, strlen(text), array, sizeof(array))
+
+weft_status weft_endpoint_parse(const char *text, weft_endpoint *endpoint) {
+    const char *host = text, *end = strchr(text, *text == '[' ? ']' : ':');
+    if (*text == '[' && !end) return refuse("\"%s\" lacks its closing bracket", text);
+    /* Several colons make a bare IPv6 address. */
+    if (!end || (*text != '[' && strchr(end + 1, ':'))) end = text + strlen(text);
+    host += *text == '[';
+    WEFT_TRY(copy_text(host, (size_t)(end - host), endpoint->host, sizeof endpoint->host));
+    end += *end == ']';
+    if (!*endpoint->host || (*end && *end != ':')) return refuse("\"%s\" is not HOST or HOST:PORT", text);
+    return *end ? parse_port(end + 1, &endpoint->port) : WEFT_OK;
+}
+
+weft_status weft_domain_parse(const char *text, char domain[WEFT_DOMAIN_BYTES]) {
+    return copy_text(text, strlen(text), domain, WEFT_DOMAIN_BYTES);
+}
+
+static weft_status parse_ports(char *text, weft_settings *settings) {
+    char *dash = strchr(text, '-');
+    if (dash) *dash = 0;
+    WEFT_TRY(parse_port(text, &settings->first_port));
+    WEFT_TRY(parse_port(dash ? dash + 1 : text, &settings->last_port));
+    return settings->first_port <= settings->last_port ? WEFT_OK : refuse("the range ends before it starts");
+}
+
+static weft_status parse_link(const char *text, weft_settings *settings) {
+    settings->relay_only = strcasecmp(text, "relay") == 0;
+    settings->apart = strcasecmp(text, "tcp") == 0;
+    return settings->apart || settings->relay_only || strcasecmp(text, "auto") == 0
+               ? WEFT_OK
+               : refuse("\"%s\" is not auto, tcp or relay", text);
+}
+
+static weft_status parse_certificate(const char *text, weft_settings *settings) {
+    size_t size = 0;
+    settings->has_certificate = *text;
+    if (!*text || (OPENSSL_hexstr2buf_ex(settings->certificate.bytes, WEFT_KEY_BYTES, &size, text, ':') &&
+                   size == WEFT_KEY_BYTES))
+        return WEFT_OK;
+    ERR_clear_error();
+    return refuse("it is not a SHA-256 fingerprint of 64 hexadecimal digits");
+}
+
+static weft_status parse_address(reader *in, const char *text) {
+    in->has_address = true;
+    in->settings->coordinator = (weft_endpoint){"", WEFT_DEFAULT_PORT};
+    return *text ? weft_endpoint_parse(text, &in->settings->coordinator) : WEFT_OK;
+}
+
+static weft_status read_file(reader *in, const char *path);
+
+static weft_status take_pair(reader *in, const char *key, char *value) {
+    weft_settings *settings = in->settings;
+    unsigned long number;
+#define IS(name) (strcasecmp(key, name) == 0)
+    if (IS("file")) return in->in_file ? refuse("a settings file cannot name another") : read_file(in, value);
+    if (IS("address")) return parse_address(in, value);
+    if (IS("crcAddress") || IS("crcHost")) return *value ? weft_endpoint_parse(value, &in->crc) : WEFT_OK;
+    if (IS("crcPort")) return *value ? parse_port(value, &in->crc.port) : WEFT_OK;
+    if (IS("domain")) return weft_domain_parse(value, settings->domain);
+    if (IS("command")) return COPY(value, settings->command);
+    if (IS("secret")) return COPY(value, settings->secret);
+    if (IS("certificate")) return parse_certificate(value, settings);
+    if (IS("link")) return parse_link(value, settings);
+    if (IS("interface")) return COPY(value, settings->interface);
+    if (IS("advertise")) return COPY(value, settings->advertise);
+    if (IS("ports")) return parse_ports(value, settings);
+    if (IS("timeout_s")) {
+        WEFT_TRY(parse_number(value, 2, 3600, &number));
+        settings->timeout_s = (int)number;
+    }
+    if (IS("queue_limit_mib")) {
+        WEFT_TRY(parse_number(value, 2, 1 << 20, &number));
+        settings->queue_limit_bytes = (size_t)number << 20;
+    }
+#undef IS
+    return WEFT_OK; /* the rest are other vendors' */
+}
+
+static char *trimmed(char *text) {
+    while (isspace((unsigned char)*text)) text++;
+    char *end = text + strlen(text);
+    while (end > text && isspace((unsigned char)end[-1])) end--;
+    bool quoted = end - text >= 2 && (*text == '"' || *text == '\'') && end[-1] == *text;
+    end[quoted ? -1 : 0] = 0;
+    return text + quoted;
+}
+
+/* A value may hold spaces, so it ends only before the next "word=". Returns the rest. */
+static char *cut_value(char *value) {
+    char *key = strchr(value, '=');
+    for (; key; key = strchr(key + 1, '=')) {
+        char *start = key;
+        while (start > value && isspace((unsigned char)start[-1])) start--;
+        while (start > value && !isspace((unsigned char)start[-1])) start--;
+        if (start == value) continue;
+        start[-1] = 0;
+        return start;
+    }
+    return NULL;
+}
+
+static weft_status read_line(reader *in, char *line) {
+    for (char *hash = line; (hash = strchr(hash, '#')); hash++)
+        if (hash == line || isspace((unsigned char)hash[-1])) *hash-- = 0;
+    for (char *rest; (rest = strsep(&line, ",;"));)
+        for (char *value; rest && (value = strchr(rest, '='));) {
+            *value++ = 0;
+            const char *key = trimmed(rest);
+            rest = cut_value(value);
+            weft_status status = take_pair(in, key, trimmed(value));
+            if (status) return weft_fail_within(status, "setting %s", key);
+        }
+    return WEFT_OK;
+}
+
+static weft_status read_lines(reader *in, char *text, const char *path) {
+    char *line;
+    for (int number = 1; (line = strsep(&text, "\n")); number++) {
+        weft_status status = read_line(in, line);
+        if (status) return path ? weft_fail_within(status, "%s:%d", path, number) : status;
+    }
+    return WEFT_OK;
+}
+
+static weft_status read_file(reader *in, const char *path) {
+    FILE *file = fopen(path, "re");
+    char *text = file ? calloc(1, MOST_FILE_BYTES + 1) : NULL;
+    size_t size = text ? fread(text, 1, MOST_FILE_BYTES, file) : 0;
+    weft_status status = WEFT_OK;
+    if (!text || ferror(file))
+        status = weft_fail_errno(WEFT_E_INVALID_LOCAL_SETTINGS_DESIGNATOR, "cannot read the settings file %s",
+                                 path);
+    else if (size == MOST_FILE_BYTES)
+        status = refuse("the settings file %s is larger than 1 MiB", path);
+    else if (strlen(text) != size)
+        status = refuse("the settings file %s is not UTF-8 text", path);
+    if (file) (void)fclose(file);
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    in->in_file = true;
+    if (!status) status = read_lines(in, text + (strncmp(text, byte_order_mark, 3) ? 0 : 3), path);
+    in->in_file = false;
+    free(text);
+    return status;
+}
+
+/* Text with no pair in it may be the path of a file. */
+static weft_status read_text(reader *in, const char *text, bool else_a_path) {
+    if (!text || !*text) return WEFT_OK;
+    if (!strchr(text, '=')) return else_a_path || access(text, F_OK) == 0 ? read_file(in, text) : WEFT_OK;
+    char *copy = strdup(text);
+    weft_status status = copy ? read_lines(in, copy, NULL) : weft_fail_memory();
+    free(copy);
+    return status;
+}
+
+bool weft_config_directory(char path[PATH_MAX]) {
+    const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
+    if (config && *config) return snprintf(path, PATH_MAX, "%s/weft", config) < PATH_MAX;
+    return home && *home && snprintf(path, PATH_MAX, "%s/.config/weft", home) < PATH_MAX;
+}
+
+static reader start(weft_settings *settings) {
+    *settings = (weft_settings){.coordinator.port = WEFT_DEFAULT_PORT, .timeout_s = WEFT_DEFAULT_TIMEOUT_S};
+    return (reader){settings, {"", WEFT_DEFAULT_PORT}};
+}
+
+weft_status weft_settings_load_file(const char *path, weft_settings *settings) {
+    reader in = start(settings);
+    return read_file(&in, path);
+}
+
+/* Federates carry "crcHost=localhost" as boilerplate. It means this host, where nothing has to be started. */
+static bool names_this_host(const weft_endpoint *crc) {
+    return crc->port == WEFT_DEFAULT_PORT &&
+           (strcasecmp(crc->host, "localhost") == 0 || strcmp(crc->host, "127.0.0.1") == 0);
+}
+
+weft_status weft_settings_load(const char *designator, weft_settings *settings) {
+    reader in = start(settings);
+    char directory[PATH_MAX], path[PATH_MAX + 16];
+    if (weft_config_directory(directory)) {
+        (void)snprintf(path, sizeof path, "%s/settings", directory);
+        if (access(path, F_OK) == 0) WEFT_TRY(read_file(&in, path));
+    }
+    weft_status status = read_text(&in, secure_getenv("WEFT_SETTINGS"), true);
+    if (status) return weft_fail_within(status, "WEFT_SETTINGS");
+    WEFT_TRY(read_text(&in, designator, false));
+    if (!*in.crc.host) strcpy(in.crc.host, "localhost");
+    if (!in.has_address && !names_this_host(&in.crc)) settings->coordinator = in.crc;
+    if ((*settings->secret != 0) == settings->has_certificate) return WEFT_OK;
+    return refuse("the settings secret and certificate go together; `weft serve --init` writes both");
+}

@@ -1,0 +1,107 @@
+/* How a caller waits: for input, for the coordinator, or for room at a receiver. */
+#include "base/os/descriptor.h"
+#include "node/connection.h"
+
+#define FIRST_PROBE_NS (200 * WEFT_MICROSECOND)
+#define LAST_PROBE_NS (250 * WEFT_MILLISECOND)
+/* A full queue that is shrinking is worth waiting for; one that stands still this long fails the send. */
+#define FULL_QUEUE_GRACE_NS WEFT_SECOND
+
+/* One thread may run several federates, and while it waits in one it polls none of the others. */
+static _Atomic unsigned blocked_in_process;
+
+bool weft_process_is_blocked_elsewhere(const weft_rti *rti) {
+    return atomic_load_explicit(&blocked_in_process, memory_order_relaxed) > rti->blocked_senders;
+}
+
+static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
+    if (rti->lost || weft_board_arm(&rti->board)) {
+        rti->leader_asleep = true;
+        weft_unlock(rti);
+        weft_await_readable((const int[]){rti->board.poller, rti->leader_kick}, 2, timeout_ns);
+        weft_lock(rti);
+        if (rti->leader_kicked) weft_flag_lower(rti->leader_kick);
+        rti->leader_asleep = rti->leader_kicked = false;
+        if (rti->service.state == WEFT_SERVICE_PARKED) weft_service_rouse(rti);
+        if (rti->followers) pthread_cond_broadcast(&rti->changed);
+    }
+    if (rti->service.state != WEFT_SERVICE_WATCHING) weft_board_disarm(&rti->board);
+    if (!rti->board.busy_links) weft_check_sockets(rti); /* else the next look does */
+}
+
+static void follow(weft_rti *rti, int64_t deadline_ns) {
+    struct timespec deadline = weft_timespec(deadline_ns);
+    rti->followers++;
+    pthread_cond_timedwait(&rti->changed, &rti->mutex, &deadline);
+    rti->followers--;
+}
+
+bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
+    bool had_input = rti->had_input;
+    rti->polls++;
+    rti->board.turn++;
+    weft_send_pending(rti, WEFT_FLUSH_NOW);
+    weft_tell_sleepers(rti, false);
+    rti->had_input = false;
+    weft_pause pause = weft_pace_choose(&rti->pace, wait, had_input);
+    if (pause == WEFT_TIME_UP) return false;
+    if (pause == WEFT_SLEEP) {
+        if (rti->leader_asleep)
+            follow(rti, wait->deadline_ns);
+        else
+            sleep_on_links(rti, wait->deadline_ns - wait->now_ns);
+        weft_pace_woke(&rti->pace, wait);
+        return true;
+    }
+    weft_unlock(rti);
+    weft_pace_pause(pause);
+    if (atomic_load_explicit(&rti->contenders, memory_order_relaxed)) weft_pace_pause(WEFT_YIELD);
+    weft_lock(rti);
+    return true;
+}
+
+bool weft_wait_until(weft_rti *rti, bool (*done)(weft_rti *), int64_t timeout_ns) {
+    weft_wait wait = {timeout_ns};
+    while (!rti->lost) {
+        weft_look(rti, NULL);
+        if (!rti->lost && done(rti)) return true;
+        if (!weft_pause_waiting(rti, &wait)) break;
+    }
+    return false;
+}
+
+static weft_peer *full_receiver(weft_rti *rti) {
+    weft_peer *peer = rti->lrc.in.resigning ? NULL : weft_lrc_peer(&rti->lrc, rti->lrc.blocked_on);
+    return peer && weft_lrc_is_full(&rti->lrc, peer) ? peer : NULL;
+}
+
+static bool receiver_has_room(weft_rti *rti) { return !full_receiver(rti); }
+
+static weft_status wait_for_room(weft_rti *rti, uint32_t receiver) {
+    uint64_t consumed = 0;
+    int64_t stuck_ns = 0;
+    for (int64_t spell_ns = FIRST_PROBE_NS;; spell_ns = WEFT_MIN(2 * spell_ns, LAST_PROBE_NS)) {
+        rti->lrc.blocked_on = receiver;
+        weft_wait_until(rti, receiver_has_room, spell_ns);
+        const weft_peer *peer = full_receiver(rti);
+        if (!peer) return weft_check_joined(rti);
+        bool stands_still = !weft_lrc_lacks_credit(peer) && peer->credit.consumed_bytes == consumed;
+        stuck_ns = stands_still ? stuck_ns + spell_ns : 0;
+        consumed = peer->credit.consumed_bytes;
+        if (stuck_ns >= FULL_QUEUE_GRACE_NS)
+            return weft_fail(WEFT_E_RECEIVER_FULL,
+                             "federate \"%s\" holds %zu MiB of this one's messages that it is not taking, "
+                             "which is the limit (queue_limit_mib); nothing was sent",
+                             peer->name, rti->lrc.queue_limit_bytes >> 20);
+        weft_lrc_probe(&rti->lrc);
+    }
+}
+
+weft_status weft_wait_for_receiver(weft_rti *rti) {
+    rti->blocked_senders++;
+    atomic_fetch_add(&blocked_in_process, 1);
+    weft_status status = wait_for_room(rti, rti->lrc.full_peer);
+    atomic_fetch_sub(&blocked_in_process, 1);
+    if (!--rti->blocked_senders) rti->lrc.blocked_on = 0;
+    return status;
+}

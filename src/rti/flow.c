@@ -1,0 +1,75 @@
+/* Flow control. A receiver always drains its links, and tells each sender how much it has consumed and how
+ * much it has parked because it could not deliver it now. A sender waits only for the rest. */
+#include "rti/internal.h"
+
+/* Promises and probes need no credit, but a stopped peer gets only so many, and then the latest promise. */
+enum { SIGNAL_STEP = 1024, MOST_SIGNALS = 4 * SIGNAL_STEP };
+
+bool weft_lrc_lacks_credit(const weft_peer *peer) {
+    return weft_peer_outstanding(peer) - peer->credit.parked_bytes > peer->window_bytes;
+}
+
+bool weft_lrc_is_full(const weft_lrc *lrc, const weft_peer *peer) {
+    return !peer->leaving &&
+           (weft_lrc_lacks_credit(peer) || weft_peer_outstanding(peer) > lrc->queue_limit_bytes);
+}
+
+bool weft_flow_may_signal(const weft_peer *peer) {
+    return peer->sent_signals - peer->credit.signals < MOST_SIGNALS;
+}
+
+void weft_flow_review(weft_lrc *lrc, weft_peer *peer) {
+    bool all_parked = lrc->inbox.disabled || peer->relieved || weft_messages_held_back(&lrc->in.time);
+    uint64_t parked = peer->ordered_bytes + (all_parked ? peer->queued_bytes : 0);
+    const weft_wire_credit *given = &peer->given;
+    if (peer->consumed_bytes < given->consumed_bytes + WEFT_CREDIT_STEP_BYTES &&
+        peer->consumed_bytes + parked <
+            given->consumed_bytes + given->parked_bytes + WEFT_CREDIT_STEP_BYTES &&
+        peer->received_signals < given->signals + SIGNAL_STEP)
+        return;
+    peer->given = (weft_wire_credit){WEFT_RECORD_CREDIT, .consumed_bytes = peer->consumed_bytes,
+                                     .parked_bytes = parked, .signals = peer->received_signals};
+    if (!peer->leaving) weft_peer_send_at_once(lrc, peer, given, sizeof *given);
+}
+
+void weft_flow_review_all(weft_lrc *lrc) {
+    WEFT_EACH (peer, &lrc->in.peers)
+        if ((*peer)->queued_bytes) weft_flow_review(lrc, *peer);
+}
+
+void weft_flow_take_credit(weft_lrc *lrc, weft_peer *peer, const weft_wire_credit *credit) {
+    if (credit->consumed_bytes > peer->sent_bytes ||
+        credit->parked_bytes > peer->sent_bytes - credit->consumed_bytes ||
+        credit->signals > peer->sent_signals) {
+        weft_peer_report_failure(lrc, peer, true);
+        return;
+    }
+    peer->credit = *credit;
+    if (peer->promise_owed) weft_time_send_promise(lrc, peer);
+}
+
+static void pass_on(weft_lrc *lrc, weft_wire_probe probe) {
+    weft_peer *next = weft_lrc_peer(lrc, lrc->blocked_on);
+    if (!next || !next->member || probe.hops++ > lrc->in.peers.count || !weft_flow_may_signal(next)) return;
+    next->sent_signals++;
+    weft_peer_send_at_once(lrc, next, &probe, sizeof probe);
+}
+
+void weft_lrc_probe(weft_lrc *lrc) {
+    if (lrc->in.self) pass_on(lrc, (weft_wire_probe){WEFT_RECORD_PROBE, .origin = lrc->in.self->id});
+}
+
+void weft_flow_take_probe(weft_lrc *lrc, weft_peer *peer, weft_wire_probe probe) {
+    peer->received_signals++;
+    bool in_cycle = lrc->blocked_on && probe.origin == lrc->in.self->id;
+    if (in_cycle || lrc->process_blocked)
+        peer->relieved = lrc->inbox.relieving = true;
+    else
+        pass_on(lrc, probe);
+    weft_flow_review(lrc, peer);
+}
+
+void weft_flow_end_relief(weft_lrc *lrc) {
+    WEFT_EACH (peer, &lrc->in.peers) (*peer)->relieved = false;
+    lrc->inbox.relieving = false;
+}

@@ -1,0 +1,223 @@
+/* What waits for the handler, and in which order it gets there. */
+#include "rti/internal.h"
+
+/* Where an item counts while it is queued. NULL if nowhere. */
+static uint64_t *queued_account(const weft_item *item, bool ordered) {
+    weft_peer *peer = item->sender;
+    if (item->account == WEFT_COUNTED_STREAM) return ordered ? &peer->ordered_bytes : &peer->queued_bytes;
+    return item->account == WEFT_COUNTED_DATAGRAM ? &peer->datagram_bytes : NULL;
+}
+
+static void count_in(weft_lrc *lrc, weft_item *item, bool ordered) {
+    item->sequence = ++lrc->inbox.sequence;
+    if (!item->sender) return;
+    item->sender->queued_items++;
+    uint64_t *account = queued_account(item, ordered);
+    if (account) *account += weft_message_cost(item->size);
+    weft_flow_review(lrc, item->sender);
+}
+
+static void consume(weft_lrc *lrc, weft_peer *peer, weft_account account, size_t size) {
+    if (account != WEFT_COUNTED_STREAM) return;
+    peer->consumed_bytes += weft_message_cost(size);
+    weft_flow_review(lrc, peer);
+}
+
+static void count_out(weft_lrc *lrc, weft_item *item, bool ordered) {
+    weft_peer *peer = item->sender;
+    if (!peer) return;
+    uint64_t *account = queued_account(item, ordered);
+    if (account) *account -= weft_message_cost(item->size);
+    consume(lrc, peer, item->account, item->size);
+    if (!--peer->queued_items && peer->state == WEFT_PEER_GONE) weft_peer_free_if_done(lrc, peer);
+}
+
+void weft_inbox_push(weft_lrc *lrc, weft_queue *queue, weft_item *item) {
+    count_in(lrc, item, false);
+    weft_queue_push(queue, item);
+}
+
+void weft_notify(weft_lrc *lrc, weft_note notice) {
+    notice.type = WEFT_RECORD_NOTICE;
+    weft_item *item = weft_pool_take(&lrc->inbox.pool, NULL, weft_note_size(&notice));
+    if (!weft_lrc_allocated(lrc, item)) return;
+    weft_note_write(&notice, item->record);
+    weft_inbox_push(lrc, &lrc->inbox.notices, item);
+}
+
+static bool can_deliver_now(const weft_lrc *lrc) {
+    const weft_inbox *inbox = &lrc->inbox;
+    return !inbox->notices.first && !inbox->messages.first && !inbox->disabled &&
+           !weft_messages_held_back(&lrc->in.time);
+}
+
+static void queue_message(weft_lrc *lrc, weft_item *item, const weft_message *message, bool ordered) {
+    if (!ordered) {
+        bool is_request = message->head.kind >= WEFT_MESSAGE_PROVIDE;
+        weft_inbox_push(lrc, is_request ? &lrc->inbox.notices : &lrc->inbox.messages, item);
+        return;
+    }
+    count_in(lrc, item, true);
+    if (!weft_lrc_allocated(lrc, weft_ordered_push(&lrc->inbox, item, message->timing.stamp))) free(item);
+    lrc->in.time.stale |= lrc->in.time.advancing && weft_advance_stops_early(lrc->in.time.mode);
+}
+
+bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size,
+                             weft_account account, weft_event *event) {
+    weft_message message;
+    if (!weft_message_open(record, size, &message) || message.head.kind > WEFT_MESSAGE_PROVIDE_CLASS) {
+        weft_peer_report_failure(lrc, peer, true);
+        return false;
+    }
+    uint64_t subject = message.head.subject;
+    if (message.head.kind == WEFT_MESSAGE_REMOVE && weft_map_get(&lrc->in.replica->objects, subject) &&
+        !weft_map_get(&lrc->in.doomed, subject))
+        weft_lrc_allocated(lrc, weft_map_add(&lrc->in.doomed, subject, lrc));
+    /* [8.1] It keeps its order only if the receiver is constrained. */
+    bool ordered = (message.head.flags & WEFT_FLAG_ORDERED) && lrc->in.time.constraint == WEFT_CONSTRAINED;
+    if (event && !ordered && message.head.kind < WEFT_MESSAGE_PROVIDE && can_deliver_now(lrc)) {
+        consume(lrc, peer, account, size);
+        return weft_event_from_message(lrc, peer, &message, WEFT_ORDER_RECEIVE, event);
+    }
+    /* A federate with nothing to provide need not be polled for the requester to go on. */
+    if (message.head.kind == WEFT_MESSAGE_PROVIDE_CLASS && !lrc->in.last_registered) {
+        consume(lrc, peer, account, size);
+        return false;
+    }
+    weft_item *item = weft_pool_take(&lrc->inbox.pool, record, size);
+    if (!weft_lrc_allocated(lrc, item)) return false;
+    memcpy(item->record, &message.head, sizeof message.head); /* as it was checked */
+    item->sender = peer;
+    item->account = (uint8_t)account;
+    queue_message(lrc, item, &message, ordered);
+    return false;
+}
+
+static bool open_item(weft_lrc *lrc, weft_item *item, weft_order order, weft_event *event) {
+    weft_message message;
+    if (!item->sender) return weft_event_from_notice(lrc, item, event);
+    return weft_message_open(item->record, item->size, &message) &&
+           weft_event_from_message(lrc, item->sender, &message, order, event);
+}
+
+void weft_inbox_discard_ordered(weft_lrc *lrc, weft_item *item) {
+    weft_ordered_remove(&lrc->inbox, item);
+    count_out(lrc, item, true);
+    weft_pool_give(&lrc->inbox.pool, item);
+    lrc->in.time.stale = true;
+}
+
+/* Only those that are due: until then a subscription may still bring them back into favour. */
+void weft_inbox_skip_unwanted(weft_lrc *lrc) {
+    const weft_time_state *time = &lrc->in.time;
+    while (lrc->inbox.ordered.count &&
+           weft_ordered_first(&lrc->inbox) <= WEFT_MIN(time->target, time->galt)) {
+        weft_item *item = lrc->inbox.ordered.items[0].item;
+        if (open_item(lrc, item, WEFT_ORDER_TIMESTAMP, NULL)) return;
+        weft_inbox_discard_ordered(lrc, item);
+    }
+}
+
+void weft_inbox_unorder(weft_lrc *lrc) {
+    while (lrc->inbox.ordered.count) {
+        weft_item *item = lrc->inbox.ordered.items[0].item;
+        weft_ordered_remove(&lrc->inbox, item);
+        uint64_t *account = queued_account(item, true);
+        if (account) *account -= weft_message_cost(item->size);
+        item->sender->queued_items--;
+        weft_inbox_push(lrc, &lrc->inbox.messages, item);
+    }
+}
+
+static weft_queue *next_queue(weft_lrc *lrc) {
+    weft_inbox *inbox = &lrc->inbox;
+    if (!inbox->messages.first || weft_messages_held_back(&lrc->in.time))
+        return inbox->notices.first ? &inbox->notices : NULL;
+    return inbox->notices.first && inbox->notices.first->sequence < inbox->messages.first->sequence
+               ? &inbox->notices
+               : &inbox->messages;
+}
+
+/* What came before time was ready goes first, as does anything that an ordered message may rest on. */
+static bool time_goes_first(weft_inbox *inbox, weft_time_step step, const weft_queue *queue) {
+    if (!step) {
+        inbox->due_sequence = 0;
+        return false;
+    }
+    if (!inbox->due_sequence) inbox->due_sequence = ++inbox->sequence;
+    uint64_t turn = inbox->due_sequence;
+    if (step == WEFT_STEP_DELIVER) turn = WEFT_MAX(turn, inbox->ordered.items[0].item->sequence);
+    return !queue || queue->first->sequence > turn;
+}
+
+static bool deliver(weft_lrc *lrc, weft_item *item, weft_order order, weft_event *event) {
+    weft_pool_give(&lrc->inbox.pool, lrc->inbox.current);
+    lrc->inbox.current = item;
+    bool told = open_item(lrc, item, order, event);
+    count_out(lrc, item, order == WEFT_ORDER_TIMESTAMP);
+    return told;
+}
+
+bool weft_lrc_next_event(weft_lrc *lrc, weft_event *event) {
+    weft_inbox *inbox = &lrc->inbox;
+    if (inbox->relieving) weft_flow_end_relief(lrc);
+    while (!inbox->disabled && !lrc->in.resigning) {
+        weft_time_step step = weft_time_next_step(lrc);
+        weft_queue *queue = next_queue(lrc);
+        if (!time_goes_first(inbox, step, queue)) {
+            if (!queue) break;
+            if (deliver(lrc, weft_queue_pop(queue), WEFT_ORDER_RECEIVE, event)) return true;
+        } else if (step == WEFT_STEP_DELIVER) {
+            weft_ordered_slot first = inbox->ordered.items[0];
+            weft_ordered_remove(inbox, first.item);
+            if (!deliver(lrc, first.item, WEFT_ORDER_TIMESTAMP, event)) continue;
+            weft_time_note_delivery(lrc, first.stamp);
+            return true;
+        } else {
+            inbox->due_sequence = 0;
+            weft_time_take_step(lrc, step, event);
+            return true;
+        }
+    }
+    weft_pool_give(&inbox->pool, inbox->current);
+    inbox->current = NULL;
+    return false;
+}
+
+bool weft_lrc_has_event(weft_lrc *lrc) {
+    return !lrc->inbox.disabled && !lrc->in.resigning && (next_queue(lrc) || weft_time_next_step(lrc));
+}
+
+void weft_lrc_enable_events(weft_lrc *lrc, bool enabled) {
+    lrc->inbox.disabled = !enabled;
+    weft_flow_review_all(lrc);
+}
+
+/* Keeps the answers that belong to the connection rather than to the membership. */
+void weft_inbox_clear(weft_lrc *lrc) {
+    weft_inbox *inbox = &lrc->inbox;
+    weft_queue kept = {0};
+    for (weft_item *item; (item = weft_queue_pop(&inbox->notices));) {
+        weft_note note;
+        bool keep = !item->sender && !weft_note_read(item->record, item->size, &note) &&
+                    note.kind == WEFT_EVENT_FEDERATIONS;
+        if (keep)
+            weft_queue_push(&kept, item);
+        else
+            weft_pool_give(&inbox->pool, item);
+    }
+    inbox->notices = kept;
+    weft_pool_give_all(&inbox->pool, &inbox->messages);
+    WEFT_EACH (slot, &inbox->ordered) weft_pool_give(&inbox->pool, slot->item);
+    inbox->ordered.count = 0;
+    inbox->due_sequence = 0;
+}
+
+void weft_inbox_free(weft_inbox *inbox) {
+    weft_pool_give_all(&inbox->pool, &inbox->notices);
+    weft_pool_give(&inbox->pool, inbox->current);
+    weft_pool_free(&inbox->pool);
+    weft_vec_free(&inbox->ordered);
+    weft_vec_free(&inbox->values);
+    weft_vec_free(&inbox->arrays);
+}

@@ -1,0 +1,140 @@
+/* The instances that this federate knows: their discovery, names and removal. */
+#include <inttypes.h>
+
+#include "rti/internal.h"
+
+static const char made_up_prefix[] = "HLAobject";
+
+static char *write_decimal(char *at, uint32_t number) {
+    char digits[10];
+    int count = 0;
+    do digits[count++] = (char)('0' + number % 10);
+    while (number /= 10);
+    while (count) *at++ = digits[--count];
+    return at;
+}
+
+/* Every discovery needs one, and printf would take longer than all the rest of it. */
+const char *weft_known_name(const weft_known *known, char buffer[WEFT_MADE_UP_NAME_BYTES]) {
+    if (known->name) return known->name;
+    char *at = write_decimal(stpcpy(buffer, made_up_prefix), weft_object_registrar(known->id));
+    *at++ = '_';
+    *write_decimal(at, (uint32_t)known->id) = 0;
+    return buffer;
+}
+
+static bool is_usable(const weft_known *known) { return known && known->announced && !known->deleting; }
+
+weft_status weft_lrc_known(const weft_lrc *lrc, uint64_t instance, weft_known **known) {
+    *known = weft_map_get(&lrc->in.known, instance);
+    if (is_usable(*known)) return WEFT_OK;
+    return weft_fail(WEFT_E_OBJECT_INSTANCE_NOT_KNOWN, "no instance with the handle %" PRIu64 " is known",
+                     instance);
+}
+
+static weft_known *find_made_up(const weft_lrc *lrc, const char *name) {
+    char *rest, spelling[WEFT_MADE_UP_NAME_BYTES];
+    uint64_t id = strtoull(name + strlen(made_up_prefix), &rest, 10) << 32;
+    weft_known *known = *rest ? weft_map_get(&lrc->in.known, id | strtoull(rest + 1, NULL, 10)) : NULL;
+    return known && strcmp(weft_known_name(known, spelling), name) == 0 ? known : NULL;
+}
+
+weft_status weft_lrc_known_named(const weft_lrc *lrc, const char *name, weft_known **known) {
+    bool made_up = strncmp(name, made_up_prefix, strlen(made_up_prefix)) == 0;
+    *known = made_up ? find_made_up(lrc, name) : weft_name_map_get(&lrc->in.known_names, name);
+    if (is_usable(*known)) return WEFT_OK;
+    return weft_fail(WEFT_E_OBJECT_INSTANCE_NOT_KNOWN, "no instance named \"%s\" is known", name);
+}
+
+weft_known *weft_known_add(weft_lrc *lrc, const weft_object *object, uint32_t known_class) {
+    size_t name_size = object->name ? strlen(object->name->text) + 1 : 0;
+    weft_known *known = malloc(sizeof *known + name_size);
+    if (!weft_lrc_allocated(lrc, known && weft_map_add(&lrc->in.known, object->id, known))) {
+        free(known);
+        return NULL;
+    }
+    *known = (weft_known){object->name ? memcpy(known + 1, object->name->text, name_size) : NULL, object->id,
+                          known_class};
+    return known;
+}
+
+void weft_known_announce(weft_lrc *lrc, weft_known *known) {
+    known->announced = true;
+    if (!known->name) return;
+    /* A deleted namesake may still be known, if its removal waits for time. */
+    weft_name_map_remove(&lrc->in.known_names, known->name);
+    weft_lrc_allocated(lrc, weft_name_map_add(&lrc->in.known_names, known));
+}
+
+static void free_known(weft_known *known) {
+    weft_set_free(&known->reordered);
+    free(known);
+}
+
+void weft_known_forget(weft_lrc *lrc, weft_known *known) {
+    if (known->name && weft_name_map_get(&lrc->in.known_names, known->name) == known)
+        weft_name_map_remove(&lrc->in.known_names, known->name);
+    free_known(weft_map_remove(&lrc->in.known, known->id));
+}
+
+void weft_known_free_all(weft_lrc *lrc) {
+    WEFT_EACH_ENTRY (entry, &lrc->in.known) free_known(entry->value);
+    weft_map_free(&lrc->in.known);
+    weft_name_map_free(&lrc->in.known_names);
+    weft_map_free(&lrc->in.doomed);
+}
+
+/* [6.1] An instance is discovered once another federate owns an attribute that this one subscribes to, at the
+ * nearest subscribed class. */
+static void discover(weft_lrc *lrc, const weft_object *object, uint32_t as_class,
+                     const weft_set *subscribed) {
+    bool wanted = false;
+    for (size_t i = 0; i < object->owners->count; i++) {
+        const weft_share *share = &object->owners->shares[i];
+        wanted |= share->owner != lrc->in.self->id && weft_set_meets(&share->attributes, subscribed);
+    }
+    if (!wanted || weft_map_get(&lrc->in.known, object->id) || weft_map_get(&lrc->in.doomed, object->id))
+        return;
+    const weft_known *known = weft_known_add(lrc, object, as_class);
+    if (known)
+        weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_DISCOVER, .number = object->id, .name = known->name});
+}
+
+void weft_consider_discovery(weft_lrc *lrc, const weft_object *object) {
+    const weft_set *subscribed = NULL;
+    uint32_t as_class =
+        object ? weft_nearest_subscribed(lrc, WEFT_OBJECTS, object->class_id, &subscribed) : 0;
+    if (as_class) discover(lrc, object, as_class, subscribed);
+}
+
+void weft_consider_discoveries(weft_lrc *lrc, uint32_t class_id) {
+    const weft_set *subscribed = NULL;
+    uint32_t as_class = weft_nearest_subscribed(lrc, WEFT_OBJECTS, class_id, &subscribed);
+    for (const weft_object *object = weft_replica_first_object(lrc->in.replica, class_id); as_class && object;
+         object = object->next)
+        discover(lrc, object, as_class, subscribed);
+    const weft_fom_ids *children = &lrc->in.replica->fom->objects.classes[class_id].children;
+    for (size_t i = 0; i < children->count; i++) weft_consider_discoveries(lrc, children->items[i]);
+}
+
+/* The removal queues as a message from the deleter, behind its last updates. */
+void weft_on_object_removed(void *context, const weft_object *object, const weft_note *entry) {
+    weft_lrc *lrc = context;
+    weft_known *known = weft_map_get(&lrc->in.known, object->id);
+    if (weft_map_remove(&lrc->in.doomed, object->id) || !known) return;
+    if (entry->author == lrc->in.self->id) {
+        weft_known_forget(lrc, known);
+        return;
+    }
+    weft_wire_timing timing = {0};
+    bool timed = entry->data.size == sizeof timing.stamp;
+    if (timed) memcpy(&timing.stamp, entry->data.data, sizeof timing.stamp);
+    weft_wire_message head = {WEFT_RECORD_MESSAGE,       WEFT_MESSAGE_REMOVE, timed ? WEFT_FLAG_TIMED : 0, 0,
+                              (uint32_t)entry->tag.size, object->id};
+    weft_item *item =
+        weft_pool_take(&lrc->inbox.pool, NULL, weft_message_head_size(head.flags, head.tag_size));
+    if (!weft_lrc_allocated(lrc, item)) return;
+    weft_message_write_head(item->record, head, timing, entry->tag.data);
+    item->sender = weft_lrc_peer(lrc, entry->author);
+    weft_inbox_push(lrc, &lrc->inbox.messages, item);
+}

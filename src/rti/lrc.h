@@ -1,0 +1,200 @@
+/* The local RTI component: one connection's share of the rules, with no I/O, clock or thread. Its keeper
+ * feeds it records, calls its services (services.h), settles it after either, and takes its events. */
+#ifndef WEFT_RTI_LRC_H
+#define WEFT_RTI_LRC_H
+
+#include <weft/rti.h>
+
+#include "rti/message.h"
+#include "rti/peer.h"
+
+/* Not a failure: nothing was done, and the call should be made again after more records have come in. */
+#define WEFT_WOULD_WAIT ((weft_status)255)
+
+enum { WEFT_MAX_VALUES = UINT16_MAX, WEFT_MADE_UP_NAME_BYTES = 32 };
+
+typedef struct {
+    weft_stamp stamp;
+    weft_item *item;
+} weft_ordered_slot;
+
+/* What waits for the handler. */
+typedef struct {
+    weft_pool pool;
+    weft_queue notices;
+    weft_queue messages;                 /* in receive order, which time constraint may hold back */
+    WEFT_VEC(weft_ordered_slot) ordered; /* a heap */
+    uint64_t sequence;
+    uint64_t due_sequence; /* when time last had something to deliver; later arrivals queue behind that */
+    bool disabled, relieving;
+
+    /* What the event in the handler's hands points into */
+    weft_item *current;
+    WEFT_VEC(weft_value) values;
+    WEFT_VEC(uint64_t) arrays;
+    char name[WEFT_MADE_UP_NAME_BYTES];
+} weft_inbox;
+
+/* An instance as this federate knows it. It outlives the replica's until the removal is delivered. */
+typedef struct {
+    const char *name; /* NULL if made up */
+    uint64_t id;
+    uint32_t known_class;
+    bool announced;     /* the handler has had its discovery, or it is this federate's own */
+    bool deleting;      /* by this federate, with a stamp that may yet be retracted */
+    weft_set reordered; /* attributes whose order is the opposite of the FOM's */
+} weft_known;
+
+typedef struct {
+    weft_peer *peer;
+    weft_set wanted;
+} weft_listener;
+
+typedef struct {
+    uint64_t declarations; /* the replica's count when this was worked out */
+    WEFT_VEC(weft_listener) listeners;
+} weft_audience;
+
+/* An ordered message, and up to 64 of the peers that it went to. */
+typedef struct {
+    uint64_t serial;
+    weft_stamp stamp;
+    uint64_t slots, removed_instance;
+    uint32_t first_slot;
+    bool retracted;
+} weft_sent;
+
+typedef enum { WEFT_UNREGULATED, WEFT_ASKING_CAPS, WEFT_TAKING_PLACE, WEFT_REGULATING } weft_regulation;
+typedef enum { WEFT_UNCONSTRAINED, WEFT_CONSTRAINT_PENDING, WEFT_CONSTRAINED } weft_constraint;
+
+typedef struct {
+    weft_stamp now;
+    bool closed; /* everything stamped `now` has been delivered */
+    weft_regulation regulation;
+    weft_constraint constraint;
+    bool asynchronous, watching, advancing;
+    weft_advance_mode mode;
+    weft_stamp requested,
+        target; /* the target falls to the first stamp delivered, in the modes that stop there */
+    uint64_t constraint_entry;
+
+    weft_stamp lookahead;
+    weft_stamp old_reach; /* time plus lookahead when the lookahead last changed; it never falls */
+    weft_stamp promise;
+    weft_wire_promise published;
+    weft_stamp hub_promise;
+
+    bool stale; /* something has changed since the last settling */
+    bool has_news, has_regulators, owes_promises;
+    weft_stamp galt;
+    weft_stamp floor;   /* a bound on all future stamps, from the reduction */
+    weft_stamp horizon; /* the latest time that a delivery or a promise has counted on */
+    size_t caps_awaited;
+    weft_wire_cap caps; /* the latest of those that have come */
+
+    uint64_t last_serial;
+    WEFT_VEC(weft_sent) sent;
+    weft_stamp earliest_removal;
+} weft_time_state;
+
+/* All that ends with resigning. */
+typedef struct {
+    weft_replica *replica;
+    weft_member *self; /* NULL until the join is complete */
+    uint64_t entries;  /* issued so far */
+    weft_queue log;    /* entries that wait for their author's records */
+    weft_resign_action automatic_resign;
+    bool resigning;
+
+    WEFT_VEC(weft_peer *) peers;     /* joined, by rising id */
+    WEFT_VEC(weft_peer *) all_peers; /* by slot, with gaps */
+    weft_map peers_by_id;
+    size_t peers_waiting;
+
+    weft_map known;
+    weft_name_map known_names;
+    weft_map doomed; /* instances whose timed removal has come */
+    uint32_t last_registered;
+    weft_set reordered_interactions;
+    weft_map audiences;
+    weft_map rates; /* in hertz, by class and attribute */
+
+    bool relevance_switch[2]; /* by tree */
+    weft_set relevant[2];
+    WEFT_VEC(char *) achieved; /* labels, until the log brings the achievement back */
+
+    weft_time_state time;
+} weft_membership;
+
+typedef struct weft_lrc {
+    weft_outlet *coordinator;
+    size_t queue_limit_bytes;
+    size_t hub_threshold; /* from this many remote peers, steps go through the coordinator */
+    weft_inbox inbox;
+    weft_membership in;
+    weft_replica *abandoned; /* the application may still hold names from it */
+
+    /* For the keeper */
+    bool peers_changed;   /* a peer has joined, is lost or has gone */
+    bool process_blocked; /* some federate of this process waits to send, so this one may not be polled */
+    uint32_t blocked_on;  /* the peer that a send waits for, while the keeper lets it wait */
+    uint32_t full_peer;   /* the peer behind the latest WEFT_WOULD_WAIT */
+    weft_status fault;    /* once set, the connection is of no more use */
+    char fault_text[512];
+    bool replied;
+    weft_status reply;
+    char reply_text[2048];
+
+    /* Scratch */
+    weft_outlet *open_outlet;
+    weft_parts parts;
+    WEFT_VEC(uint8_t) value_ways;
+    WEFT_VEC(weft_listener) listeners;
+    WEFT_VEC(weft_value) requested;
+} weft_lrc;
+
+void weft_lrc_init(weft_lrc *lrc, weft_outlet *coordinator);
+void weft_lrc_free(weft_lrc *lrc);
+/* Tells the handler that the connection is lost, and ends the membership. */
+void weft_lrc_abandon(weft_lrc *lrc, const char *reason);
+
+/* Takes a record from a peer's link, or with no peer from the coordinator's. If `event` is given and the
+ * record can be handled where it lies, fills the event and returns true. */
+bool weft_lrc_receive(weft_lrc *lrc, weft_peer *peer, weft_route route, const void *record, size_t size,
+                      weft_event *event);
+void weft_lrc_settle_now(weft_lrc *lrc);
+/* Works out and sends what follows from the records and calls since the last time. */
+static inline void weft_lrc_settle(weft_lrc *lrc) {
+    if (lrc->in.time.stale) weft_lrc_settle_now(lrc);
+}
+
+/* The event holds until the next is taken. */
+bool weft_lrc_next_event(weft_lrc *lrc, weft_event *event);
+bool weft_lrc_has_event(weft_lrc *lrc);
+void weft_lrc_enable_events(weft_lrc *lrc, bool enabled);
+/* True if the record, once received, would probably be an event at once. */
+bool weft_lrc_would_deliver(const weft_lrc *lrc, const void *record, size_t size);
+
+static inline weft_peer *weft_lrc_peer(const weft_lrc *lrc, uint32_t id) {
+    return weft_map_get(&lrc->in.peers_by_id, id);
+}
+
+/* Both ends of the direct link are ready. */
+void weft_lrc_link_up(weft_lrc *lrc, weft_peer *peer, weft_outlet *direct);
+/* Nothing more will come over the direct link. The keeper drains and closes the link of a peer that is lost
+ * or gone, and then calls this. It may free the peer. */
+void weft_lrc_link_down(weft_lrc *lrc, weft_peer *peer);
+
+/* True while reliable messages to the peer must wait. */
+bool weft_lrc_is_full(const weft_lrc *lrc, const weft_peer *peer);
+/* True while a send waits for the peer to handle what it could, rather than for its queue to shrink. */
+bool weft_lrc_lacks_credit(const weft_peer *peer);
+/* Asks whether the wait for `blocked_on` is part of a cycle. If so, this federate lets its senders go on. */
+void weft_lrc_probe(weft_lrc *lrc);
+
+/* True once the log has brought back every entry that this federate issued. */
+static inline bool weft_lrc_caught_up(const weft_lrc *lrc) {
+    return !lrc->in.self || lrc->in.self->entries == lrc->in.entries;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* The queue of time-stamp ordered messages: a heap by stamp, then sender's name, then sender's order. */
+#include "rti/internal.h"
+
+static bool before(weft_ordered_slot a, weft_ordered_slot b) {
+    if (a.stamp != b.stamp) return a.stamp < b.stamp;
+    if (a.item->sender != b.item->sender) return a.item->sender->rank < b.item->sender->rank;
+    return a.item->sequence < b.item->sequence;
+}
+
+static void place(weft_inbox *inbox, size_t index, weft_ordered_slot slot) {
+    inbox->ordered.items[index] = slot;
+    slot.item->heap_index = (uint32_t)index;
+}
+
+static void sift(weft_inbox *inbox, size_t index, weft_ordered_slot slot) {
+    const weft_ordered_slot *heap = inbox->ordered.items;
+    for (; index && before(slot, heap[(index - 1) / 2]); index = (index - 1) / 2)
+        place(inbox, index, heap[(index - 1) / 2]);
+    for (size_t child; (child = 2 * index + 1) < inbox->ordered.count; index = child) {
+        child += child + 1 < inbox->ordered.count && before(heap[child + 1], heap[child]);
+        if (!before(heap[child], slot)) break;
+        place(inbox, index, heap[child]);
+    }
+    place(inbox, index, slot);
+}
+
+/* An update whose attributes differ in transportation comes as two records with one serial. */
+static uint64_t index_key(const weft_item *item) {
+    weft_message message;
+    weft_message_open(item->record, item->size, &message);
+    return message.timing.serial * 2 + (message.head.flags & WEFT_FLAG_BEST_EFFORT);
+}
+
+static bool index_item(weft_item *item) {
+    uint64_t key = index_key(item);
+    return weft_map_get(&item->sender->by_serial, key) || weft_map_add(&item->sender->by_serial, key, item);
+}
+
+bool weft_ordered_push(weft_inbox *inbox, weft_item *item, weft_stamp stamp) {
+    if (!weft_vec_reserve(&inbox->ordered, inbox->ordered.count + 1)) return false;
+    if (item->sender->indexed && !index_item(item)) return false;
+    sift(inbox, inbox->ordered.count++, (weft_ordered_slot){stamp, item});
+    return true;
+}
+
+void weft_ordered_remove(weft_inbox *inbox, weft_item *item) {
+    if (item->sender->indexed) weft_map_remove(&item->sender->by_serial, index_key(item));
+    weft_ordered_slot last = inbox->ordered.items[--inbox->ordered.count];
+    if (last.item != item) sift(inbox, item->heap_index, last);
+}
+
+/* Most federates never retract, so a sender's index starts with its first retraction. */
+weft_item *weft_ordered_find(weft_lrc *lrc, weft_peer *peer, uint64_t serial) {
+    if (!peer->indexed)
+        WEFT_EACH (slot, &lrc->inbox.ordered)
+            if (slot->item->sender == peer) weft_lrc_allocated(lrc, index_item(slot->item));
+    peer->indexed = true;
+    weft_item *item = weft_map_get(&peer->by_serial, serial * 2);
+    return item ? item : weft_map_get(&peer->by_serial, serial * 2 + WEFT_FLAG_BEST_EFFORT);
+}

@@ -1,0 +1,87 @@
+/* Putting records on the way to a peer, and choosing that way. */
+#include <string.h>
+
+#include "rti/internal.h"
+
+static void *reserve(weft_lrc *lrc, weft_outlet *outlet, size_t size) {
+    void *record = outlet->reserve(outlet, size);
+    lrc->open_outlet = outlet;
+    return weft_lrc_allocated(lrc, record) ? record : NULL;
+}
+
+static void *reserve_relayed(weft_lrc *lrc, uint32_t peer, uint8_t urgency, size_t size) {
+    weft_wire_relay *head = reserve(lrc, lrc->coordinator, sizeof *head + size);
+    if (!head) return NULL;
+    *head = (weft_wire_relay){WEFT_RECORD_RELAY, urgency, peer};
+    return head + 1;
+}
+
+void *weft_peer_reserve_on_route(weft_lrc *lrc, weft_peer *peer, size_t size, bool patient) {
+    if (lrc->in.resigning) return NULL;
+    if (peer->out_route == WEFT_ROUTE_DIRECT) return peer->direct ? reserve(lrc, peer->direct, size) : NULL;
+    return reserve_relayed(lrc, peer->id, patient && peer->on_hub ? WEFT_RELAY_PATIENT : WEFT_RELAY_URGENT,
+                           size);
+}
+
+static void fill(weft_lrc *lrc, void *room, const void *record, size_t size) {
+    if (!room) return;
+    memcpy(room, record, size);
+    weft_peer_commit(lrc);
+}
+
+void weft_peer_send(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size) {
+    fill(lrc, weft_peer_reserve(lrc, peer, size, false), record, size);
+}
+
+void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size) {
+    fill(lrc, weft_peer_reserve_on_route(lrc, peer, size, false), record, size);
+}
+
+void weft_peer_mark(weft_lrc *lrc, weft_peer *peer) {
+    peer->marked_position = lrc->in.replica->position;
+    peer->marked_entries = lrc->in.entries;
+    weft_wire_mark mark = {WEFT_RECORD_MARK, .position = peer->marked_position,
+                           .entries = peer->marked_entries};
+    fill(lrc, weft_peer_reserve_on_route(lrc, peer, sizeof mark, true), &mark, sizeof mark);
+}
+
+void *weft_peer_reserve_datagram(weft_lrc *lrc, weft_peer *peer, size_t size) {
+    weft_wire_mark *mark = reserve(lrc, peer->datagrams, sizeof *mark + size);
+    if (!mark) return NULL;
+    *mark = (weft_wire_mark){WEFT_RECORD_DATAGRAM, .position = lrc->in.replica->position,
+                             .entries = lrc->in.entries};
+    return mark + 1;
+}
+
+void weft_peer_set_route(weft_lrc *lrc, weft_peer *peer, weft_route route) {
+    if (peer->out_route == route || !peer->direct) return;
+    const uint64_t record = WEFT_RECORD_SWITCH;
+    weft_peer_send_at_once(lrc, peer, &record, sizeof record);
+    peer->out_route = route;
+    peer->on_hub = route == WEFT_ROUTE_RELAY;
+}
+
+static bool could_use_hub(const weft_peer *peer) { return peer->remote && peer->member->constrained; }
+
+/* A mesh costs each federate a write per peer and step. Through the coordinator it costs one. */
+bool weft_peers_choose_routes(weft_lrc *lrc, bool stepping) {
+    size_t candidates = 0;
+    WEFT_EACH (peer, &lrc->in.peers) candidates += could_use_hub(*peer);
+    bool many = stepping && candidates >= lrc->hub_threshold, used = false;
+    if (!many && lrc->in.time.hub_promise == WEFT_NEVER) return false;
+    WEFT_EACH (each, &lrc->in.peers) {
+        weft_peer *peer = *each;
+        bool light = peer->sent_bytes - peer->step_start_bytes <= WEFT_HUB_STEP_BYTES;
+        weft_peer_set_route(lrc, peer,
+                            many && light && could_use_hub(peer) ? WEFT_ROUTE_RELAY : WEFT_ROUTE_DIRECT);
+        peer->step_start_bytes = peer->sent_bytes;
+        used |= peer->on_hub;
+    }
+    return used;
+}
+
+void weft_hub_tell_promise(weft_lrc *lrc, weft_stamp promise) {
+    if (promise == lrc->in.time.hub_promise || lrc->in.resigning) return;
+    lrc->in.time.hub_promise = promise;
+    fill(lrc, reserve_relayed(lrc, 0, WEFT_RELAY_PROMISED, sizeof promise), &promise, sizeof promise);
+}

@@ -1,0 +1,64 @@
+/* Another federate, as one end of a pair sees it: the two streams between them and their accounts. */
+#ifndef WEFT_RTI_PEER_H
+#define WEFT_RTI_PEER_H
+
+#include "rti/item.h"
+#include "rti/replica.h"
+
+/* A stream starts through the coordinator, and moves between that and the direct link without losing its
+ * order. */
+typedef enum { WEFT_ROUTE_RELAY, WEFT_ROUTE_DIRECT, WEFT_ROUTE_DATAGRAM } weft_route;
+
+typedef enum {
+    WEFT_PEER_ARRIVING, /* its join is in the log but not applied */
+    WEFT_PEER_JOINED,
+    WEFT_PEER_GONE /* kept for the sake of its queued messages, or until its link is closed */
+} weft_peer_state;
+
+typedef struct weft_peer {
+    uint32_t id;
+    weft_peer_state state;
+    weft_member *member; /* only while joined */
+
+    /* Set by whoever runs the links */
+    weft_outlet *direct, *datagrams;
+    size_t window_bytes; /* how far sending may run ahead of what the peer could deliver */
+    bool remote;
+    void *attachment; /* the peer is kept while this is set */
+
+    /* Sending */
+    weft_route out_route;
+    bool promise_owed, on_hub;
+    uint32_t slot; /* small, and reused after the peer has gone */
+    uint64_t marked_position, marked_entries;
+    uint64_t sent_records, fenced_records; /* of those that keep step with the log */
+    uint64_t sent_bytes, step_start_bytes, sent_signals;
+    weft_wire_credit credit; /* the latest that it gave */
+    uint64_t first_serial;
+
+    /* Receiving */
+    weft_route in_route;
+    bool waits_for_log, relieved;
+    weft_wire_mark mark;
+    weft_queue early; /* came by the other route, ahead of the switch to it */
+    weft_queue held, held_datagrams;
+    uint64_t received_records, consumed_bytes, received_signals;
+    uint64_t queued_bytes, ordered_bytes, datagram_bytes;
+    weft_wire_credit given;
+    size_t queued_items;
+    bool indexed; /* it has retracted, so its ordered messages are kept in `by_serial` */
+    weft_map by_serial;
+
+    /* Time */
+    weft_wire_promise status;
+    WEFT_VEC(uint64_t) seen;
+    bool heard, cap_awaited;
+    uint32_t rank; /* by name, which orders equal stamps */
+
+    /* Leaving */
+    bool leaving, lost; /* the log says so, perhaps further on */
+    bool ever_linked, link_failed, failure_reported, cut_short;
+    char *name;
+} weft_peer;
+
+#endif

@@ -1,0 +1,263 @@
+#include "rti/sequencer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+WEFT_PRINTF(2) static void report(const weft_sequencer *sequencer, const char *format, ...) {
+    if (!sequencer->report) return;
+    char sentence[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    sequencer->report(sentence);
+}
+
+static weft_client *client_of(const weft_replica *federation, uint32_t id) {
+    weft_member *member = weft_replica_member(federation, id);
+    return member ? member->attachment : NULL;
+}
+
+/* A client that misses a note cannot go on. */
+static void tell(weft_client *client, const weft_note *note) {
+    if (weft_note_send(note, client->outlet) != WEFT_OK) client->evicted = true;
+}
+
+/* The author hears last, so once it has its own entry back, every other federate on the host has it too. */
+static weft_status publish(weft_replica *federation, weft_note *entry) {
+    entry->type = WEFT_RECORD_ENTRY;
+    weft_replica_judge(federation, entry);
+    WEFT_TRY(weft_replica_apply(federation, entry));
+    weft_replica_advance(federation, entry);
+    WEFT_EACH (member, &federation->members)
+        if ((*member)->id != entry->author) tell((*member)->attachment, entry);
+    weft_client *author = client_of(federation, entry->author);
+    if (author) tell(author, entry);
+    return WEFT_OK;
+}
+
+static weft_status find_federation(weft_sequencer *sequencer, const char *name, weft_replica **federation) {
+    *federation = weft_name_map_get(&sequencer->federations, name);
+    if (*federation) return WEFT_OK;
+    return weft_fail(WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST, "there is no federation \"%s\"", name);
+}
+
+static weft_status create(weft_sequencer *sequencer, const weft_note *request) {
+    if (weft_name_map_get(&sequencer->federations, request->name))
+        return weft_fail(WEFT_E_FEDERATION_EXECUTION_ALREADY_EXISTS, "federation \"%s\" exists already",
+                         request->name);
+    weft_replica *federation;
+    WEFT_TRY(weft_replica_create(request, &federation));
+    if (!weft_name_map_add(&sequencer->federations, federation)) {
+        weft_replica_free(federation);
+        return weft_fail_memory();
+    }
+    report(sequencer, "%s: created", federation->name);
+    return WEFT_OK;
+}
+
+static weft_status destroy(weft_sequencer *sequencer, const weft_note *request) {
+    weft_replica *federation;
+    WEFT_TRY(find_federation(sequencer, request->name, &federation));
+    if (federation->members.count)
+        return weft_fail(WEFT_E_FEDERATES_CURRENTLY_JOINED,
+                         "federation \"%s\" still has \"%s\" and %zu more joined", federation->name,
+                         federation->members.items[0]->name, federation->members.count - 1);
+    report(sequencer, "%s: destroyed", federation->name);
+    weft_replica_free(weft_name_map_remove(&sequencer->federations, request->name));
+    return WEFT_OK;
+}
+
+static weft_status list(const weft_sequencer *sequencer, weft_parts *answer) {
+    WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash) {
+        const weft_replica *federation = entry->value;
+        weft_parts_add_text(answer, federation->name);
+        weft_parts_add_number(answer, federation->time_kind);
+    }
+    return answer->out_of_memory ? weft_fail_memory() : WEFT_OK;
+}
+
+static weft_status join(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
+    if (client->federation) return weft_fail(WEFT_E_FEDERATE_ALREADY_EXECUTION_MEMBER, "already joined");
+    weft_replica *federation;
+    WEFT_TRY(find_federation(sequencer, request->text, &federation));
+    const char *type;
+    weft_bytes rest = request->tag;
+    if (!weft_parts_take_text(&rest, &type)) return weft_fail_malformed("federate type");
+
+    weft_note entry = {.kind = WEFT_ENTRY_JOIN,
+                       .author = federation->last_member + 1,
+                       .name = request->name,
+                       .text = type,
+                       .list = request->list};
+    char made_up[32];
+    for (uint32_t number = entry.author; !*entry.name; number++) {
+        (void)snprintf(made_up, sizeof made_up, "HLAfederate%u", number);
+        if (!weft_replica_member_named(federation, made_up)) entry.name = made_up;
+    }
+    weft_parts modules = {0};
+    weft_replica_filter_modules(federation, request->data, &modules);
+    entry.data = weft_parts_bytes(&modules);
+    weft_status status = modules.out_of_memory ? weft_fail_memory() : publish(federation, &entry);
+    weft_parts_free(&modules);
+    WEFT_TRY(status);
+
+    weft_replica_member(federation, entry.author)->attachment = client;
+    client->federation = federation;
+    client->member = entry.author;
+    report(sequencer, "%s: %s joined", federation->name, entry.name);
+    if (weft_snapshot_write(federation, client->outlet) != WEFT_OK) client->evicted = true;
+    return WEFT_OK;
+}
+
+static void part(weft_client *client) {
+    client->federation = NULL;
+    client->member = 0;
+    client->promise = WEFT_NEVER;
+    weft_vec_free(&client->severed);
+}
+
+static weft_status resign(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
+    weft_replica *federation = client->federation;
+    if (!federation) return weft_fail(WEFT_E_FEDERATE_NOT_EXECUTION_MEMBER, "not joined");
+    if (request->option > WEFT_RESIGN_NO_ACTION) return weft_fail_malformed("resign action");
+    report(sequencer, "%s: %s resigned", federation->name,
+           weft_replica_member(federation, client->member)->name);
+    weft_note entry = {
+        .kind = WEFT_ENTRY_LEAVE, .author = client->member, .option = request->option, .list = request->list};
+    part(client);
+    return publish(federation, &entry);
+}
+
+void weft_sequencer_drop(weft_sequencer *sequencer, weft_client *client, const char *reason) {
+    weft_replica *federation = client->federation;
+    if (!federation) return;
+    const weft_member *member = weft_replica_member(federation, client->member);
+    report(sequencer, "%s: %s was lost: %s", federation->name, member->name, reason);
+    weft_note entry = {.kind = WEFT_ENTRY_LEAVE,
+                       .author = member->id,
+                       .subject = 1,
+                       .option = member->automatic_resign,
+                       .text = reason};
+    part(client);
+    sequencer->urgent = true;
+    if (publish(federation, &entry) == WEFT_OK) return;
+    /* Replicas that miss an entry would disagree from here on. */
+    WEFT_EACH (other, &federation->members) ((weft_client *)(*other)->attachment)->evicted = true;
+}
+
+void weft_sequencer_evict(weft_sequencer *sequencer, weft_client *client, const char *reason) {
+    tell(client, &(weft_note){.type = WEFT_RECORD_EVICTED, .text = reason});
+    client->evicted = true;
+    weft_sequencer_drop(sequencer, client, reason);
+}
+
+/* One end alone reports a link whose other end has died or resigned. When both do, both are alive and records
+ * between them may be missing, so one has to go: the younger. */
+static weft_status note_severed(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
+    weft_client *peer = client->federation ? client_of(client->federation, request->subject) : NULL;
+    if (!peer || peer == client) return WEFT_OK;
+    weft_client *loser = request->option ? peer : NULL;
+    WEFT_EACH (id, &peer->severed)
+        if (!loser && *id == client->member) loser = peer->member > client->member ? peer : client;
+    if (loser) {
+        char reason[256];
+        const weft_member *other =
+            weft_replica_member(client->federation, (loser == peer ? client : peer)->member);
+        (void)snprintf(reason, sizeof reason,
+                       request->option ? "it sent malformed data to \"%s\"" : "its link to \"%s\" broke",
+                       other->name);
+        weft_sequencer_evict(sequencer, loser, reason);
+        return WEFT_OK;
+    }
+    for (size_t i = client->severed.count; i-- > 0;) {
+        uint32_t *id = &client->severed.items[i];
+        if (*id == peer->member || !client_of(client->federation, *id))
+            weft_vec_swap_remove(&client->severed, id);
+    }
+    return weft_vec_push(&client->severed, peer->member) ? WEFT_OK : weft_fail_memory();
+}
+
+static weft_status answer(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
+    weft_note reply = {.type = WEFT_RECORD_REPLY, .kind = request->kind};
+    weft_parts data = {0};
+    switch (request->kind) {
+    case WEFT_REQUEST_CREATE: reply.option = create(sequencer, request); break;
+    case WEFT_REQUEST_DESTROY: reply.option = destroy(sequencer, request); break;
+    case WEFT_REQUEST_LIST: reply.option = list(sequencer, &data); break;
+    case WEFT_REQUEST_JOIN: reply.option = join(sequencer, client, request); break;
+    case WEFT_REQUEST_RESIGN: reply.option = resign(sequencer, client, request); break;
+    case WEFT_REQUEST_SEVERED: return note_severed(sequencer, client, request);
+    default: return weft_fail_malformed("request");
+    }
+    reply.author = client->member;
+    reply.text = reply.option ? weft_error_message() : NULL;
+    reply.data = weft_parts_bytes(&data);
+    tell(client, &reply);
+    weft_parts_free(&data);
+    return WEFT_OK;
+}
+
+static weft_stamp least_promise(const weft_replica *federation) {
+    weft_stamp least = WEFT_NEVER;
+    WEFT_EACH (member, &federation->members) {
+        const weft_client *client = (*member)->attachment;
+        least = WEFT_MIN(least, client->promise);
+    }
+    return least;
+}
+
+/* Patient records gather until the least promise moves, so that each federate gets a whole step in one write.
+ */
+static void note_promise(weft_sequencer *sequencer, weft_client *client, weft_stamp promise) {
+    weft_stamp before = least_promise(client->federation);
+    client->promise = promise;
+    sequencer->urgent |= least_promise(client->federation) != before;
+}
+
+static weft_status relay(weft_sequencer *sequencer, weft_client *client, const char *record, size_t size) {
+    weft_wire_relay head;
+    if (size <= sizeof head || !client->federation) return weft_fail_malformed("relay");
+    memcpy(&head, record, sizeof head);
+    if (head.urgency == WEFT_RELAY_PROMISED) {
+        weft_stamp promise;
+        if (size != sizeof head + sizeof promise) return weft_fail_malformed("relay");
+        memcpy(&promise, record + sizeof head, sizeof promise);
+        note_promise(sequencer, client, promise);
+        return WEFT_OK;
+    }
+    weft_client *receiver = client_of(client->federation, head.peer);
+    if (!receiver) return WEFT_OK; /* it has left, and the sender will hear */
+    char *copy = receiver->outlet->reserve(receiver->outlet, size);
+    if (!copy) return weft_fail_memory();
+    sequencer->urgent |= head.urgency == WEFT_RELAY_URGENT;
+    head = (weft_wire_relay){.type = WEFT_RECORD_RELAY, .peer = client->member};
+    memcpy(copy, &head, sizeof head);
+    memcpy(copy + sizeof head, record + sizeof head, size - sizeof head);
+    receiver->outlet->commit(receiver->outlet);
+    return WEFT_OK;
+}
+
+weft_status weft_sequencer_receive(weft_sequencer *sequencer, weft_client *client, const void *record,
+                                   size_t size) {
+    if (client->evicted) return WEFT_OK;
+    if (size && *(const uint8_t *)record == WEFT_RECORD_RELAY) return relay(sequencer, client, record, size);
+    sequencer->urgent = true;
+    /* The record may lie in memory that its sender can still write. */
+    if (!weft_vec_reserve(&sequencer->scratch, size / 8 + 1)) return weft_fail_memory();
+    memcpy(sequencer->scratch.items, record, size);
+    weft_note note;
+    WEFT_TRY(weft_note_read(sequencer->scratch.items, size, &note));
+    if (note.type == WEFT_RECORD_REQUEST) return answer(sequencer, client, &note);
+    if (note.type != WEFT_RECORD_ENTRY || !client->federation || note.kind <= WEFT_ENTRY_LEAVE)
+        return weft_fail_malformed("record for the coordinator");
+    note.author = client->member;
+    return publish(client->federation, &note);
+}
+
+void weft_sequencer_free(weft_sequencer *sequencer) {
+    WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash) weft_replica_free(entry->value);
+    weft_name_map_free(&sequencer->federations);
+    weft_vec_free(&sequencer->scratch);
+}

@@ -1,0 +1,98 @@
+/* The standard's services, as weft/rti.h describes them. None waits. Creating, destroying and listing need no
+ * membership, joining needs there to be none, and the rest need one. */
+#ifndef WEFT_RTI_SERVICES_H
+#define WEFT_RTI_SERVICES_H
+
+#include "rti/lrc.h"
+
+/* ---- Federation management. These five are answered in `replied` and `reply`. ---- */
+
+/* `modules` are parts: a name, then the module's bytes. */
+weft_status weft_lrc_create(weft_lrc *lrc, const char *federation, weft_time_kind kind, bool own_mim,
+                            weft_bytes modules);
+weft_status weft_lrc_destroy(weft_lrc *lrc, const char *federation);
+weft_status weft_lrc_list(weft_lrc *lrc);
+weft_status weft_lrc_join(weft_lrc *lrc, const char *federation, const char *name, const char *type,
+                          weft_bytes modules, weft_bytes contact);
+weft_status weft_lrc_resign(weft_lrc *lrc, weft_resign_action action);
+
+weft_status weft_lrc_set_automatic_resign(weft_lrc *lrc, weft_resign_action action);
+
+weft_status weft_lrc_register_sync_point(weft_lrc *lrc, const char *label, const weft_sync_options *options);
+weft_status weft_lrc_achieve_sync_point(weft_lrc *lrc, const char *label, bool successfully);
+
+/* ---- Declaration management ---- */
+
+typedef enum {
+    WEFT_PUBLISH,
+    WEFT_UNPUBLISH,
+    WEFT_SUBSCRIBE,
+    WEFT_SUBSCRIBE_PASSIVELY,
+    WEFT_UNSUBSCRIBE
+} weft_declaring;
+
+weft_status weft_lrc_declare_attributes(weft_lrc *lrc, weft_declaring what, uint32_t class_id,
+                                        const weft_attribute *attributes, size_t count);
+/* For an interaction class, or to withdraw all attributes of an object class. */
+weft_status weft_lrc_declare_class(weft_lrc *lrc, weft_declaring what, weft_tree tree, uint32_t class_id);
+weft_status weft_lrc_set_update_rate(weft_lrc *lrc, uint32_t class_id, const weft_attribute *attributes,
+                                     size_t count, double hertz);
+weft_status weft_lrc_attribute_update_rate(const weft_lrc *lrc, uint64_t instance, weft_attribute attribute,
+                                           double *hertz);
+weft_status weft_lrc_set_switch(weft_lrc *lrc, weft_switch which, bool on);
+
+/* ---- Object management. Those that send may return WEFT_WOULD_WAIT. ---- */
+
+weft_status weft_lrc_reserve_names(weft_lrc *lrc, const char *const *names, size_t count, bool multiple);
+weft_status weft_lrc_release_names(weft_lrc *lrc, const char *const *names, size_t count);
+weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name, weft_instance *instance);
+weft_status weft_lrc_update(weft_lrc *lrc, uint64_t instance, const weft_value *values, size_t count,
+                            const weft_send_options *options);
+weft_status weft_lrc_send_interaction(weft_lrc *lrc, uint32_t class_id, const weft_value *values,
+                                      size_t count, const weft_send_options *options);
+weft_status weft_lrc_delete(weft_lrc *lrc, uint64_t instance, const weft_send_options *options);
+weft_status weft_lrc_request_instance_update(weft_lrc *lrc, uint64_t instance,
+                                             const weft_attribute *attributes, size_t count, weft_bytes tag);
+weft_status weft_lrc_request_class_update(weft_lrc *lrc, uint32_t class_id, const weft_attribute *attributes,
+                                          size_t count, weft_bytes tag);
+weft_status weft_lrc_change_attribute_order(weft_lrc *lrc, uint64_t instance,
+                                            const weft_attribute *attributes, size_t count, weft_order order);
+weft_status weft_lrc_change_interaction_order(weft_lrc *lrc, uint32_t class_id, weft_order order);
+
+/* ---- Time management ---- */
+
+weft_status weft_lrc_enable_regulation(weft_lrc *lrc, weft_time lookahead);
+weft_status weft_lrc_disable_regulation(weft_lrc *lrc);
+weft_status weft_lrc_enable_constrained(weft_lrc *lrc);
+weft_status weft_lrc_disable_constrained(weft_lrc *lrc);
+weft_status weft_lrc_request_advance(weft_lrc *lrc, weft_advance_mode mode, weft_time time);
+weft_status weft_lrc_set_asynchronous_delivery(weft_lrc *lrc, bool on);
+weft_status weft_lrc_modify_lookahead(weft_lrc *lrc, weft_time lookahead);
+weft_status weft_lrc_query_lookahead(weft_lrc *lrc, weft_time *lookahead);
+weft_status weft_lrc_retract(weft_lrc *lrc, weft_retraction message);
+/* Has the regulators send their promises, and returns WEFT_WOULD_WAIT until each has. When `giving_up`, it
+ * stops expecting those that have not. */
+weft_status weft_lrc_hear_regulators(weft_lrc *lrc, bool giving_up);
+weft_time weft_lrc_galt(weft_lrc *lrc);
+weft_time weft_lrc_lits(weft_lrc *lrc);
+uint32_t weft_lrc_time_holder(weft_lrc *lrc);
+
+/* ---- Support ---- */
+
+/* The handle checks. Each fails with `refusal`, naming what it looked for. */
+weft_status weft_lrc_check_class(const weft_lrc *lrc, weft_tree tree, uint32_t class_id, weft_status refusal);
+weft_status weft_lrc_check_member(const weft_lrc *lrc, weft_tree tree, uint32_t class_id, uint32_t member,
+                                  weft_status refusal);
+/* Fails with AttributeNotDefined. */
+weft_status weft_check_attributes(const weft_lrc *lrc, uint32_t class_id, const weft_attribute *attributes,
+                                  size_t count);
+weft_status weft_check_order(weft_order order);
+weft_status weft_check_owned(const weft_lrc *lrc, const weft_known *known, uint32_t attribute,
+                             weft_status refusal);
+/* Fail with ObjectInstanceNotKnown. */
+weft_status weft_lrc_known(const weft_lrc *lrc, uint64_t instance, weft_known **known);
+weft_status weft_lrc_known_named(const weft_lrc *lrc, const char *name, weft_known **known);
+/* Uses the buffer for a name that is made up. */
+const char *weft_known_name(const weft_known *known, char buffer[WEFT_MADE_UP_NAME_BYTES]);
+
+#endif
