@@ -37,7 +37,7 @@ list(FILTER sources EXCLUDE REGEX "/fedtime\\.cpp$")
 add_library(rti1516e SHARED ${sources} ${outputs})
 target_include_directories(rti1516e PUBLIC "$<BUILD_INTERFACE:${WEFT_RTI1516E_INCLUDE_DIRS}>"
                            PRIVATE src ${generated}/src ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(rti1516e PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:weft-rti>)
+target_link_libraries(rti1516e PRIVATE Threads::Threads weft-rti)
 # Calls within the library go direct. Data stays interposable, so that a type has one type_info in a process.
 target_compile_options(rti1516e PRIVATE -fno-semantic-interposition -fno-plt)
 target_link_options(rti1516e PRIVATE LINKER:-Bsymbolic-functions

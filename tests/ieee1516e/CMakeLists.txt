@@ -1,6 +1,3 @@
-if(NOT TARGET weft-rti)
-  return()
-endif()
 # Optimizing these tests would cost more time than it saves.
 add_compile_options(-O0)
 set(CMAKE_CXX_EXTENSIONS OFF)

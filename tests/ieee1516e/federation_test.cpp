@@ -1,6 +1,9 @@
 // Connecting, federation management, and the support services.
 #include <chrono>
+#include <cstdlib>
 #include <stdexcept>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "federate.h"
 
@@ -257,10 +260,27 @@ void callbacks_may_not_evoke_resign_or_disconnect(void **) {
     assert_string_equal(faults.c_str(), "");
 }
 
+void a_callback_may_exit_with_a_static_ambassador(void **) {
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        static Federate federate;
+        federate.onCallback = [] { std::exit(0); };
+        federate.rti->listFederationExecutions();
+        federate.next();
+        _exit(1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+}
+
 } // namespace
 
 int main() {
     const CMUnitTest tests[] = {
+        cmocka_unit_test(a_callback_may_exit_with_a_static_ambassador),
         cmocka_unit_test(an_ambassador_connects_once_at_a_time),
         cmocka_unit_test(federations_are_created_listed_and_destroyed),
         cmocka_unit_test(creation_says_what_is_wrong),

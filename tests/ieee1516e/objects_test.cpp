@@ -61,7 +61,7 @@ void interactions_arrive_with_few_parameters_or_many(void **) {
     assert_true(receiver.producer == sender.self);
 
     Federate clerk;
-    clerk.rti->joinFederationExecution(L"clerk", federation, {manifestFile});
+    clerk.rti->joinFederationExecution(L"clerk", L"tester", federation, {manifestFile});
     Federate::synchronize({&sender, &receiver, &clerk});
     const InteractionClassHandle manifest = clerk.rti->getInteractionClassHandle(L"Manifest");
     clerk.rti->publishInteractionClass(manifest);

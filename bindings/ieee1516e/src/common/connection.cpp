@@ -1,7 +1,6 @@
 #include "common/connection.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cxxabi.h>
 #include <utility>
 
@@ -11,11 +10,17 @@ namespace {
 
 // A long wait is taken in pieces, since disconnecting has to wait for the piece in progress.
 constexpr double longestWaitSeconds = 0.5;
+constexpr std::chrono::seconds patienceOnDestruction{1};
 
 } // namespace
 
+// exit() in a callback, a signal handler or a forked child destroys a static ambassador during a call that
+// will never return. The connection is then left open, and ends with the process.
 Connection::~Connection() {
-    if (weft_rti *rti = withdraw()) weft_close(rti);
+    weft_rti *rti = rti_.exchange(nullptr);
+    if (!rti || inCallback()) return;
+    // Closing waits for an immediate callback, and so for the calls that it is making.
+    if (awaitCalls(Clock::now() + patienceOnDestruction) || immediate_) weft_close(rti);
 }
 
 void Connection::connect(std::unique_ptr<Listener> listener, const char *settings, bool immediate) {
@@ -27,6 +32,7 @@ void Connection::connect(std::unique_ptr<Listener> listener, const char *setting
         weft_close(withdraw());
     }
     lost_ = false;
+    immediate_ = immediate;
     listener_ = std::move(listener);
     weft_connect_options options{};
     options.settings = settings;
@@ -64,7 +70,7 @@ bool Connection::evokeOne(double waitSeconds) {
 }
 
 bool Connection::evokeMany(double minSeconds, double maxSeconds) {
-    using Clock = std::chrono::steady_clock;
+
     const auto start = maxSeconds > longestWaitSeconds || minSeconds > longestWaitSeconds
                            ? Clock::now()
                            : Clock::time_point();
@@ -94,16 +100,27 @@ void Connection::handle(void *self, const weft_event *event) {
     connection.threadInCallback_.store(std::thread::id(), std::memory_order_relaxed);
 }
 
+bool Connection::inCallback() const {
+    return threadInCallback_.load(std::memory_order_relaxed) == std::this_thread::get_id();
+}
+
 void Connection::refuseInCallback(const char *message) const {
-    if (threadInCallback_.load(std::memory_order_relaxed) == std::this_thread::get_id())
-        fail(WEFT_E_CALL_NOT_ALLOWED_FROM_WITHIN_CALLBACK, message);
+    if (inCallback()) fail(WEFT_E_CALL_NOT_ALLOWED_FROM_WITHIN_CALLBACK, message);
 }
 
 // Takes the connection out of use, and returns it once no call has it.
 weft_rti *Connection::withdraw() {
     weft_rti *rti = rti_.exchange(nullptr);
-    while (calls_.load() != 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+    awaitCalls(Clock::time_point::max());
     return rti;
+}
+
+bool Connection::awaitCalls(Clock::time_point deadline) const {
+    while (calls_.load() != 0) {
+        if (Clock::now() >= deadline) return false;
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    return true;
 }
 
 void Connection::keepCallbackFailure() {

@@ -7,6 +7,7 @@
 #include <weft/rti.h>
 
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -40,10 +41,13 @@ public:
 
 private:
     friend class Call;
+    using Clock = std::chrono::steady_clock;
 
     static void handle(void *self, const weft_event *event);
     void refuseInCallback(const char *message) const;
+    bool inCallback() const;
     weft_rti *withdraw();
+    bool awaitCalls(Clock::time_point deadline) const;
     void keepCallbackFailure();
     void reportCallbackFailure();
 
@@ -51,6 +55,7 @@ private:
     std::atomic<unsigned> calls_{0};
     std::atomic<std::thread::id> threadInCallback_{std::thread::id()};
     std::atomic<bool> lost_{false}, callbackFailed_{false};
+    bool immediate_ = false;
     std::unique_ptr<Listener> listener_;
     std::mutex connectingMutex_, failureMutex_;
     std::exception_ptr callbackFailure_;
