@@ -26,3 +26,12 @@ set_target_properties(weft-rti PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION $
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(weft ${cli_sources})
 target_link_libraries(weft PRIVATE weft_node PkgConfig::JANSSON)
+
+# A message passes through many small functions in several layers. Fat objects let tests link without that cost.
+if(NOT WEFT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  foreach(layer base rti link node)
+    target_compile_options(weft_${layer} PRIVATE -flto -ffat-lto-objects -fno-semantic-interposition -fno-plt)
+  endforeach()
+  target_link_options(weft_base INTERFACE $<IF:$<BOOL:$<TARGET_PROPERTY:WEFT_SHIPPED>>,-flto=auto,-fno-lto>)
+  set_target_properties(weft weft-rti PROPERTIES WEFT_SHIPPED ON)
+endif()

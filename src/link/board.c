@@ -82,10 +82,13 @@ void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns) {
 
 bool weft_board_arm(weft_board *board) {
     atomic_store(&board->bell->sleeping, 1);
+    WEFT_EACH (link, &board->links)
+        if ((*link)->reader.cursor.ring)
+            atomic_store_explicit(&(*link)->reader.cursor.ring->reader_may_sleep, 1, memory_order_release);
     weft_full_fence();
     weft_bytes record;
     WEFT_EACH (link, &board->links) {
-        if ((*link)->reader.ring) weft_host_link_made_room(*link);
+        if ((*link)->reader.cursor.ring) weft_host_link_made_room(*link);
         if (weft_link_peek(*link, &record) || (*link)->ended) return false;
     }
     return true;

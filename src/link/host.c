@@ -9,7 +9,7 @@ enum { PIECE_BYTES = 256 << 10 };
 
 typedef struct {
     weft_link link;
-    weft_ring *rings; /* the dialler writes the first */
+    weft_ring_pair *rings; /* the dialler writes the first */
     weft_ring_writer writer;
     weft_bell *other_bell;
     bool in_ring; /* where the reserved record lies */
@@ -49,40 +49,45 @@ static void push_backlog(host_link *self) {
     }
 }
 
+/* The mark in the ring spares a look at another page. The bell lets only the first of many writers call. */
+static void wake_reader(host_link *self) {
+    weft_full_fence();
+    _Atomic uint32_t *may_sleep = &self->writer.cursor.ring->reader_may_sleep;
+    if (!self->other_bell)
+        call(self);
+    else if (atomic_load_explicit(may_sleep, memory_order_relaxed) && atomic_exchange(may_sleep, 0) &&
+             atomic_exchange(&self->other_bell->sleeping, 0))
+        call(self);
+}
+
 static size_t flush(weft_link *link) {
     host_link *self = (host_link *)link;
     if (!self->rings) return weft_frames_size(&link->out);
     if (weft_frames_size(&link->out)) push_backlog(self);
     if (weft_frames_size(&link->out)) {
-        atomic_store(&self->writer.ring->writer_waits, 1);
+        atomic_store(&self->writer.cursor.ring->writer_waits, 1);
         push_backlog(self); /* the reader may have made room before it could see that */
     }
-    if (self->published) {
-        self->published = false;
-        weft_full_fence();
-        weft_bell *bell = self->other_bell;
-        if (!bell || (atomic_load_explicit(&bell->sleeping, memory_order_relaxed) &&
-                      atomic_exchange(&bell->sleeping, 0)))
-            call(self);
-    }
+    if (self->published) wake_reader(self);
+    self->published = false;
     return weft_frames_size(&link->out);
 }
 
 void weft_host_link_call_writer(weft_link *link) {
-    if (atomic_exchange(&link->reader.ring->writer_waits, 0)) call((host_link *)link);
+    if (atomic_exchange(&link->reader.cursor.ring->writer_waits, 0)) call((host_link *)link);
 }
 
 static void release(weft_link *link) {
     host_link *self = (host_link *)link;
-    weft_shared_unmap(self->rings, 2 * sizeof(weft_ring));
+    weft_shared_unmap(self->rings, sizeof(weft_ring_pair));
     weft_shared_unmap(self->other_bell, WEFT_BELL_BYTES);
 }
 
 static bool map_rings(host_link *self, int fd, bool dialled) {
-    self->rings = weft_shared_map(fd, 2 * sizeof(weft_ring));
+    self->rings = weft_shared_map(fd, sizeof(weft_ring_pair));
     if (!self->rings) return false;
-    self->writer.ring = &self->rings[!dialled];
-    self->link.reader.ring = &self->rings[dialled];
+    self->writer.cursor = weft_ring_start(self->rings, !dialled);
+    self->link.reader.cursor = weft_ring_start(self->rings, dialled);
     return true;
 }
 
@@ -117,7 +122,7 @@ weft_status weft_host_link_accept(weft_board *board, int socket, weft_link **lin
 weft_status weft_host_link_dial(weft_board *board, int socket, weft_link **made) {
     weft_link *link;
     WEFT_TRY(weft_host_link_accept(board, socket, &link));
-    int fds[] = {board->bell_fd, weft_shared_create(2 * sizeof(weft_ring))};
+    int fds[] = {board->bell_fd, weft_shared_create(sizeof(weft_ring_pair))};
     bool ready = fds[1] >= 0 && map_rings((host_link *)link, fds[1], true) && weft_local_send(socket, fds, 2);
     weft_status status = ready ? WEFT_OK : weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot share memory");
     weft_fd_close(&fds[1]);

@@ -12,7 +12,7 @@ weft_status weft_host_link_accept(weft_board *board, int socket, weft_link **lin
 
 void weft_host_link_call_writer(weft_link *link);
 static inline void weft_host_link_made_room(weft_link *link) {
-    if (atomic_load_explicit(&link->reader.ring->writer_waits, memory_order_relaxed))
+    if (atomic_load_explicit(&link->reader.cursor.ring->writer_waits, memory_order_relaxed))
         weft_host_link_call_writer(link);
 }
 

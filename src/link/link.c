@@ -89,7 +89,8 @@ bool weft_link_peek_further(weft_link *link, weft_bytes *record) {
             return true;
         }
         link->peeked_frame = 0;
-        weft_ring_entry entry = link->reader.ring ? weft_ring_peek(&link->reader, record) : WEFT_RING_EMPTY;
+        weft_ring_entry entry =
+            link->reader.cursor.ring ? weft_ring_peek(&link->reader, record) : WEFT_RING_EMPTY;
         if (entry == WEFT_RING_EMPTY || entry == WEFT_RING_RECORD) return entry == WEFT_RING_RECORD;
         if (entry == WEFT_RING_BROKEN) return refuse(link, "its shared memory is damaged");
         size_t missing = size ? weft_frame_bytes(size) - weft_frames_size(&link->in) : 0;

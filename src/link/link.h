@@ -103,7 +103,8 @@ void weft_link_close(weft_link *link);
 bool weft_link_peek_further(weft_link *link, weft_bytes *record);
 /* The next record that has arrived, aligned to 8 bytes. It holds until the link is next used. */
 static inline bool weft_link_peek(weft_link *link, weft_bytes *record) {
-    bool quiet = !weft_frames_size(&link->in) && (!link->reader.ring || !weft_ring_has_entry(&link->reader));
+    bool quiet =
+        !weft_frames_size(&link->in) && (!link->reader.cursor.ring || !weft_ring_has_entry(&link->reader));
     return !quiet && weft_link_peek_further(link, record);
 }
 /* Moves past that record. If pinned, it holds until unpinned, even if the link is closed. */

@@ -5,18 +5,24 @@
 #include "base/os/process.h"
 
 #define SPIN_NS (20 * WEFT_MICROSECOND)
+#define LINGER_NS (2 * WEFT_MICROSECOND)
+#define LONE_YIELD_NS 800 /* a yield that takes longer has switched to another thread and back */
 #define AWAKE_NS (200 * WEFT_MICROSECOND)
 #define CROWDED_AWAKE_NS (1000 * WEFT_MICROSECOND)
 
-enum { SPINS_PER_CLOCK = 16 };
+enum { SPINS_PER_CLOCK = 16, STREAM_EVENTS = 16 };
 
 static int64_t awake_ns(const weft_pace *pace) { return pace->crowded ? CROWDED_AWAKE_NS : AWAKE_NS; }
 
 weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_input) {
     if (!wait->timeout_ns) return WEFT_TIME_UP;
-    bool spinning = !pace->crowded && !pace->drowsy && wait->now_ns - wait->quiet_since_ns < SPIN_NS;
+    bool spinning = !pace->crowded && !pace->shares_core && !pace->drowsy &&
+                    wait->now_ns - wait->quiet_since_ns < SPIN_NS;
     if (had_input) wait->quiet_since_ns = wait->now_ns;
-    if (spinning && ++wait->rounds % SPINS_PER_CLOCK) return WEFT_SPIN;
+    /* A reader at the heels of a writer takes each cache line from it while it is still being written. */
+    if (spinning && !wait->rounds++ && pace->streak >= STREAM_EVENTS && wait->timeout_ns > LINGER_NS)
+        return WEFT_LINGER;
+    if (spinning && wait->rounds % SPINS_PER_CLOCK) return WEFT_SPIN;
     wait->now_ns = weft_now_ns();
     if (!wait->deadline_ns) wait->deadline_ns = wait->now_ns + wait->timeout_ns;
     if (had_input || !wait->quiet_since_ns) wait->quiet_since_ns = wait->now_ns;
@@ -26,13 +32,16 @@ weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_inp
 }
 
 void weft_pace_pause(weft_pause pause) {
-    if (pause == WEFT_YIELD)
-        sched_yield();
-    else
-        weft_cpu_relax();
+    if (pause == WEFT_YIELD) sched_yield();
+    if (pause == WEFT_SPIN) weft_cpu_relax();
+    if (pause == WEFT_LINGER)
+        for (int64_t end_ns = weft_now_ns() + LINGER_NS; weft_now_ns() < end_ns;) weft_cpu_relax();
 }
 
-void weft_pace_woke(weft_pace *pace, weft_wait *wait) {
+void weft_pace_learn(weft_pace *pace, weft_pause pause, weft_wait *wait) {
+    if (pause == WEFT_YIELD && !pace->crowded)
+        pace->shares_core = weft_now_ns() - wait->now_ns > LONE_YIELD_NS;
+    if (pause != WEFT_SLEEP) return;
     wait->now_ns = weft_now_ns();
     pace->drowsy = wait->now_ns - wait->quiet_since_ns >= awake_ns(pace) || wait->now_ns >= wait->deadline_ns;
 }

@@ -9,8 +9,10 @@
 
 /* What one end has learnt about its waits. */
 typedef struct {
-    bool crowded; /* more federates share this machine than it has cores */
-    bool drowsy;  /* the latest wait was long, so staying awake is likely in vain */
+    bool crowded;     /* more federates share this machine than it has cores */
+    bool shares_core; /* the latest yield let something else run, perhaps the very federate that is awaited */
+    bool drowsy;      /* the latest wait was long, so staying awake is likely in vain */
+    unsigned streak;  /* events taken since this end last sent anything */
 } weft_pace;
 
 /* One wait. Only `timeout_ns` is set at first; the clock is not read until there is nothing to do. */
@@ -18,13 +20,15 @@ typedef struct {
     int64_t timeout_ns;
     int64_t deadline_ns, quiet_since_ns, now_ns;
     unsigned rounds;
+
 } weft_wait;
 
-typedef enum { WEFT_SPIN, WEFT_YIELD, WEFT_SLEEP, WEFT_TIME_UP } weft_pause;
+typedef enum { WEFT_SPIN, WEFT_LINGER, WEFT_YIELD, WEFT_SLEEP, WEFT_TIME_UP } weft_pause;
 
 /* What to do now that a look for input has not ended the wait. */
 weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_input);
+/* For any pause but a sleep. */
 void weft_pace_pause(weft_pause pause);
-void weft_pace_woke(weft_pace *pace, weft_wait *wait);
+void weft_pace_learn(weft_pace *pace, weft_pause pause, weft_wait *wait);
 
 #endif

@@ -4,87 +4,107 @@
 
 enum { LEAST_SPAN = 8 << 10 };
 
-static void turn(weft_ring_writer *writer, weft_ring_entry kind, uint32_t free_until) {
-    writer->turn = weft_ring_head(writer->ring, writer->changes, writer->at);
+weft_ring_cursor weft_ring_start(weft_ring_pair *pair, int ring) {
+    return (weft_ring_cursor){&pair->rings[ring], pair->rings[ring].short_lane, pair->lanes[ring][0],
+                              .lane_bytes = WEFT_RING_SHORT_LANE_BYTES};
+}
+
+static void follow_turn(weft_ring_cursor *cursor, weft_ring_entry kind) {
+    cursor->at = 0;
+    if (kind == WEFT_RING_WRAP) return;
+    cursor->lane = cursor->long_lanes + (size_t)(++cursor->changes & 1) * WEFT_RING_LANE_BYTES;
+    cursor->lane_bytes = WEFT_RING_LANE_BYTES;
+}
+
+static _Atomic uint32_t *released_mark(const weft_ring_cursor *cursor) {
+    return &cursor->ring->released[cursor->changes & 1];
+}
+
+static void turn(weft_ring_writer *writer, weft_ring_entry kind) {
+    writer->turn = weft_ring_head(&writer->cursor);
     writer->turn_kind = kind;
-    writer->changes += kind == WEFT_RING_CHANGE;
-    writer->at = 0;
-    writer->free_until = free_until;
+    follow_turn(&writer->cursor, kind);
 }
 
 static void widen(weft_ring_writer *writer, uint32_t least) {
-    writer->span = WEFT_MIN(WEFT_MAX(WEFT_MAX(writer->span * 2, least), LEAST_SPAN), WEFT_RING_LANE_BYTES);
+    writer->span =
+        WEFT_MIN(WEFT_MAX(WEFT_MAX(writer->span * 2, least), LEAST_SPAN), writer->cursor.lane_bytes);
+    writer->free_until = writer->span;
 }
 
 bool weft_ring_find_room(weft_ring_writer *writer, uint32_t bytes) {
-    weft_ring *ring = writer->ring;
-    uint32_t released = atomic_load_explicit(&ring->released[writer->changes & 1], memory_order_acquire);
-    released = WEFT_MIN(released, WEFT_RING_LANE_BYTES);
-    uint32_t end = writer->at + bytes;
-    bool reader_ahead = released > writer->at;
+    weft_ring_cursor *cursor = &writer->cursor;
+    uint32_t released = atomic_load_explicit(released_mark(cursor), memory_order_acquire),
+             end = cursor->at + bytes;
+    released = WEFT_MIN(released, cursor->lane_bytes);
+    bool reader_ahead = released > cursor->at;
     if (reader_ahead ? end <= released : end <= writer->span) {
         writer->free_until = reader_ahead ? released : writer->span;
         return true;
     }
     /* Wrapping close behind the reader would only run into it. */
-    if (!reader_ahead && bytes <= released && (released >= writer->at / 2 || end > WEFT_RING_LANE_BYTES)) {
-        turn(writer, WEFT_RING_WRAP, released);
+    if (!reader_ahead && bytes <= released && (released >= cursor->at / 2 || end > cursor->lane_bytes)) {
+        turn(writer, WEFT_RING_WRAP);
+        writer->free_until = released;
         return true;
     }
-    if (!reader_ahead && end <= WEFT_RING_LANE_BYTES) {
+    if (!reader_ahead && end <= cursor->lane_bytes) {
         widen(writer, end);
-        writer->free_until = writer->span;
         return true;
     }
-    if (atomic_load_explicit(&ring->lanes_left, memory_order_acquire) != writer->changes) return false;
+    if (atomic_load_explicit(&cursor->ring->lanes_left, memory_order_acquire) != cursor->changes)
+        return false;
+    turn(writer, WEFT_RING_CHANGE);
     widen(writer, bytes);
-    turn(writer, WEFT_RING_CHANGE, writer->span);
-    atomic_store_explicit(&ring->released[writer->changes & 1], 0, memory_order_relaxed);
+    atomic_store_explicit(released_mark(cursor), 0, memory_order_relaxed);
     return true;
 }
 
 static void release(weft_ring_reader *reader) {
-    if (!reader->pinned || reader->pinned_changes != reader->changes)
-        atomic_store_explicit(&reader->ring->released[reader->changes & 1], reader->at, memory_order_release);
+    if (!reader->pinned || reader->pinned_changes != reader->cursor.changes)
+        atomic_store_explicit(released_mark(&reader->cursor), reader->cursor.at, memory_order_release);
 }
 
 static void leave_lane(weft_ring_reader *reader) {
     if (!reader->pinned)
-        atomic_store_explicit(&reader->ring->lanes_left, reader->changes, memory_order_release);
+        atomic_store_explicit(&reader->cursor.ring->lanes_left, reader->cursor.changes, memory_order_release);
 }
 
 weft_ring_entry weft_ring_peek(weft_ring_reader *reader, weft_bytes *entry) {
+    weft_ring_cursor *cursor = &reader->cursor;
     for (int turns = 0; turns < 2; turns++) {
-        _Atomic uint64_t *head = weft_ring_head(reader->ring, reader->changes, reader->at);
+        _Atomic uint64_t *head = weft_ring_head(cursor);
         uint64_t word = atomic_load_explicit(head, memory_order_acquire), kind = word >> 32;
         if (!word) return WEFT_RING_EMPTY;
         if (kind == WEFT_RING_RECORD || kind == WEFT_RING_PIECE) {
-            reader->size = (uint32_t)word;
-            if (reader->size > WEFT_RING_MOST_RECORD_BYTES ||
-                reader->at + weft_ring_footprint(reader->size) >= WEFT_RING_LANE_BYTES)
+            cursor->size = (uint32_t)word;
+            if (cursor->size > WEFT_RING_MOST_RECORD_BYTES ||
+                cursor->at + weft_ring_footprint(cursor->size) >= cursor->lane_bytes)
                 break;
-            *entry = (weft_bytes){(const void *)(head + 1), reader->size};
+            /* The record's second line and the next head then travel while its first line is being read. */
+            __builtin_prefetch(cursor->lane + cursor->at + WEFT_RING_SLOT);
+            __builtin_prefetch(cursor->lane + cursor->at + weft_ring_footprint(cursor->size));
+            *entry = (weft_bytes){(const void *)(head + 1), cursor->size};
             return (weft_ring_entry)kind;
         }
         if (kind != WEFT_RING_WRAP && kind != WEFT_RING_CHANGE) break;
-        reader->at = 0;
-        reader->changes += kind == WEFT_RING_CHANGE;
+        follow_turn(cursor, (weft_ring_entry)kind);
         if (kind == WEFT_RING_CHANGE) leave_lane(reader);
     }
     return WEFT_RING_BROKEN;
 }
 
 void weft_ring_consume(weft_ring_reader *reader, bool pin) {
-    reader->at += weft_ring_footprint(reader->size);
+    reader->cursor.at += weft_ring_footprint(reader->cursor.size);
     if (pin) {
         reader->pinned = true;
-        reader->pinned_changes = reader->changes;
+        reader->pinned_changes = reader->cursor.changes;
     }
     release(reader);
 }
 
 void weft_ring_unpin(weft_ring_reader *reader) {
     reader->pinned = false;
-    if (reader->pinned_changes != reader->changes) leave_lane(reader);
+    if (reader->pinned_changes != reader->cursor.changes) leave_lane(reader);
     release(reader);
 }

@@ -17,19 +17,13 @@ static void destroy(weft_rti *rti) {
     weft_tls_close(&rti->tls);
     weft_fd_close(&rti->leader_kick);
     weft_fd_close(&rti->ready_flag);
-    pthread_cond_destroy(&rti->changed);
-    pthread_mutex_destroy(&rti->mutex);
+    sem_destroy(&rti->changed);
     explicit_bzero(rti, sizeof *rti);
     free(rti);
 }
 
 static void initialise(weft_rti *rti, const weft_connect_options *options) {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&rti->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
-    pthread_mutex_init(&rti->mutex, NULL);
+    sem_init(&rti->changed, 0, 0);
     rti->ready_flag = rti->leader_kick = rti->service.kick = rti->service.timer = -1;
     rti->fork_count = weft_fork_count;
     rti->cores = weft_usable_cores();

@@ -2,21 +2,9 @@
 #include "base/os/descriptor.h"
 #include "node/connection.h"
 
-enum { LOCK_SPINS = 2000, MOST_REQUEST_BACKLOG_BYTES = 4 << 20 };
+enum { MOST_REQUEST_BACKLOG_BYTES = 4 << 20 };
 
 #define NEWS_NS (20 * WEFT_MICROSECOND)
-
-/* The lock is held for less than it takes to sleep and wake. A polling caller stands back for contenders. */
-void weft_lock_contended(weft_rti *rti) {
-    atomic_fetch_add(&rti->contenders, 1);
-    int spins = 0;
-    while (spins < LOCK_SPINS && pthread_mutex_trylock(&rti->mutex)) {
-        weft_cpu_relax();
-        spins++;
-    }
-    if (spins == LOCK_SPINS) pthread_mutex_lock(&rti->mutex);
-    atomic_fetch_sub(&rti->contenders, 1);
-}
 
 weft_status weft_check_usable(const weft_rti *rti) {
     if (!rti) return weft_fail(WEFT_E_NOT_CONNECTED, "not connected");

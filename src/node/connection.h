@@ -5,6 +5,9 @@
 #ifndef WEFT_NODE_CONNECTION_H
 #define WEFT_NODE_CONNECTION_H
 
+#include <semaphore.h>
+
+#include "base/lock.h"
 #include "link/pace.h"
 #include "node/mesh.h"
 #include "rti/services.h"
@@ -26,8 +29,7 @@ typedef struct {
 } weft_service;
 
 struct weft_rti {
-    pthread_mutex_t mutex;
-    _Atomic unsigned contenders;
+    weft_spin_lock lock;
     unsigned fork_count;
     bool stopping, lost;
 
@@ -47,10 +49,10 @@ struct weft_rti {
     unsigned cores;
 
     /* Sleeping: one caller sleeps on the links, and the others on `changed` */
-    unsigned followers;
+    unsigned followers, posts_ahead;
     bool leader_asleep, leader_kicked;
     int leader_kick;
-    pthread_cond_t changed;
+    sem_t changed;
     unsigned blocked_senders;
 
     /* Events */
@@ -71,11 +73,8 @@ struct weft_rti {
 
 /* ---- calls.c ---- */
 
-void weft_lock_contended(weft_rti *rti);
-static inline void weft_lock(weft_rti *rti) {
-    if (pthread_mutex_trylock(&rti->mutex)) weft_lock_contended(rti);
-}
-static inline void weft_unlock(weft_rti *rti) { pthread_mutex_unlock(&rti->mutex); }
+static inline void weft_lock(weft_rti *rti) { weft_spin_lock_take(&rti->lock); }
+static inline void weft_unlock(weft_rti *rti) { weft_spin_lock_release(&rti->lock); }
 
 weft_status weft_check_usable(const weft_rti *rti);
 weft_status weft_check_connected(const weft_rti *rti);
@@ -122,6 +121,8 @@ void weft_send_pending(weft_rti *rti, weft_flush flush);
 void weft_tell_sleepers(weft_rti *rti, bool regardless);
 
 /* ---- waiting.c ---- */
+
+void weft_wake_followers(weft_rti *rti);
 
 /* Lets go of the lock for a moment or a sleep. False once the wait's time is up. */
 bool weft_pause_waiting(weft_rti *rti, weft_wait *wait);

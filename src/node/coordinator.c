@@ -203,7 +203,7 @@ void weft_coordinator_run(weft_coordinator *self, int stop) {
                                     WEFT_MIN(tend_due_ns, flush_due_ns) - now_ns) &
                 1)
                 return;
-            weft_pace_woke(&pace, &wait);
+            weft_pace_learn(&pace, WEFT_SLEEP, &wait);
             weft_board_disarm(board);
             check_due_ns = 0;
         }

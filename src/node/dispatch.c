@@ -18,6 +18,7 @@ static bool find_event(weft_rti *rti, weft_event *event) {
 
 static void dispatch(weft_rti *rti, const weft_event *event) {
     rti->dispatching = true;
+    rti->pace.streak++;
     rti->dispatcher = pthread_self();
     weft_send_pending(rti, WEFT_FLUSH_LAZILY);
     weft_tell_sleepers(rti, false);

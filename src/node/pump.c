@@ -109,6 +109,7 @@ bool weft_pump_foresees_event(weft_rti *rti) {
 void weft_send_pending(weft_rti *rti, weft_flush flush) {
     weft_lrc_settle(&rti->lrc);
     if (!rti->board.dirty.count) return;
+    rti->pace.streak = 0;
     int64_t due_ns = 0;
     if (flush != WEFT_FLUSH_NOW)
         weft_board_flush_lazily(&rti->board, flush == WEFT_FLUSH_PATIENTLY, &due_ns);
@@ -131,5 +132,5 @@ void weft_tell_sleepers(weft_rti *rti, bool regardless) {
     rti->had_input = false;
     if (rti->leader_asleep && !rti->leader_kicked) weft_flag_raise(rti->leader_kick);
     rti->leader_kicked = rti->leader_asleep;
-    if (rti->followers) pthread_cond_broadcast(&rti->changed);
+    weft_wake_followers(rti);
 }

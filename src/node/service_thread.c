@@ -77,7 +77,7 @@ static void *run(void *argument) {
         const int fds[] = {service->kick, service->timer,
                            service->state == WEFT_SERVICE_WATCHING ? rti->board.poller : -1};
         weft_unlock(rti);
-        if (atomic_load_explicit(&rti->contenders, memory_order_relaxed)) weft_pace_pause(WEFT_YIELD);
+
         woken = weft_await_readable(fds, WEFT_COUNT_OF(fds), timeout_ns);
     }
     weft_unlock(rti);

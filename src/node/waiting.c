@@ -14,6 +14,11 @@ bool weft_process_is_blocked_elsewhere(const weft_rti *rti) {
     return atomic_load_explicit(&blocked_in_process, memory_order_relaxed) > rti->blocked_senders;
 }
 
+/* A post that finds its follower gone only wakes a later one early. */
+void weft_wake_followers(weft_rti *rti) {
+    for (; rti->posts_ahead < rti->followers; rti->posts_ahead++) sem_post(&rti->changed);
+}
+
 static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
     if (rti->lost || weft_board_arm(&rti->board)) {
         rti->leader_asleep = true;
@@ -23,7 +28,7 @@ static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
         if (rti->leader_kicked) weft_flag_lower(rti->leader_kick);
         rti->leader_asleep = rti->leader_kicked = false;
         if (rti->service.state == WEFT_SERVICE_PARKED) weft_service_rouse(rti);
-        if (rti->followers) pthread_cond_broadcast(&rti->changed);
+        weft_wake_followers(rti);
     }
     if (rti->service.state != WEFT_SERVICE_WATCHING) weft_board_disarm(&rti->board);
     if (!rti->board.busy_links) weft_check_sockets(rti); /* else the next look does */
@@ -32,7 +37,10 @@ static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
 static void follow(weft_rti *rti, int64_t deadline_ns) {
     struct timespec deadline = weft_timespec(deadline_ns);
     rti->followers++;
-    pthread_cond_timedwait(&rti->changed, &rti->mutex, &deadline);
+    weft_unlock(rti);
+    bool posted = sem_clockwait(&rti->changed, CLOCK_MONOTONIC, &deadline) == 0;
+    weft_lock(rti);
+    rti->posts_ahead -= posted;
     rti->followers--;
 }
 
@@ -50,13 +58,12 @@ bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
             follow(rti, wait->deadline_ns);
         else
             sleep_on_links(rti, wait->deadline_ns - wait->now_ns);
-        weft_pace_woke(&rti->pace, wait);
-        return true;
+    } else {
+        weft_unlock(rti);
+        weft_pace_pause(pause);
+        weft_lock(rti);
     }
-    weft_unlock(rti);
-    weft_pace_pause(pause);
-    if (atomic_load_explicit(&rti->contenders, memory_order_relaxed)) weft_pace_pause(WEFT_YIELD);
-    weft_lock(rti);
+    weft_pace_learn(&rti->pace, pause, wait);
     return true;
 }
 
