@@ -86,9 +86,7 @@ def service_row(service: Service) -> Row:
 def call_row(service: Service, statuses: dict[str, str]) -> Row:
     return {
         **service_row(service),
-        "definition": signature(
-            service, names=service.via != "nothing", defaults=False
-        ),
+        "definition": signature(service, names=service.via != "nothing", defaults=False),
         "body": _STATEMENT_BREAK.join(call_body(service)),
         "statuses": ", ".join(statuses[name] for name in service.exceptions),
     }
@@ -98,8 +96,7 @@ def template_lists() -> dict[str, list[Row]]:
     services = read_services("2010")
     statuses = read_statuses()
     handles: list[Row] = [
-        {"Handle": h.name, "CType": h.c_type or "", "width": str(h.width)}
-        for h in HANDLES.values()
+        {"Handle": h.name, "CType": h.c_type or "", "width": str(h.width)} for h in HANDLES.values()
     ]
     return {
         "call": [call_row(s, statuses) for s in services if s.kind == "call"],

@@ -88,16 +88,12 @@ def _entries(path: Path) -> Iterator[tuple[int, str]]:
         yield text.count("\n", 0, match.start()) + 1, " ".join(match[0].split())
 
 
-def _service(
-    entry: str, group: str, editions: tuple[str, ...], statuses: dict[str, str]
-) -> Service:
+def _service(entry: str, group: str, editions: tuple[str, ...], statuses: dict[str, str]) -> Service:
     match = _ENTRY.fullmatch(entry)
     if not match:
         raise TableError(f"not a call or a callback: {entry}")
     exceptions = tuple(
-        name
-        for word in (match["throws"] or "").split()
-        for name in _EXCEPTION_GROUPS.get(word, (word,))
+        name for word in (match["throws"] or "").split() for name in _EXCEPTION_GROUPS.get(word, (word,))
     )
     for name in exceptions:
         if name not in statuses:

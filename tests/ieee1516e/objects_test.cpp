@@ -7,7 +7,7 @@ const VariableLengthData noTag;
 
 void updates_arrive_with_tag_and_producer(void **) {
     Pair pair;
-    auto &[federation, sender, receiver] = pair;
+    Federate &sender = pair.sender, &receiver = pair.receiver;
     const ObjectInstanceHandle ship = pair.launch();
     sender.rti->updateAttributeValues(ship, {{sender.position, bytesOf("north")}, {sender.cargo, noTag}},
                                       bytesOf("t"));

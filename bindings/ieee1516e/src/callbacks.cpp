@@ -20,7 +20,8 @@ public:
         switch (event.kind) {
         case WEFT_EVENT_REFLECT: return reflect(event);
         case WEFT_EVENT_INTERACTION: return receive(event);
-        case WEFT_EVENT_GRANT: return reportTime(&FederateAmbassador::timeAdvanceGrant, event.time);
+        case WEFT_EVENT_GRANT:
+            return withTime(event.time, [&](const LogicalTime &time) { federate_.timeAdvanceGrant(time); });
         default: return deliverOccasional(event);
         }
     }
@@ -63,9 +64,11 @@ private:
                 fromC(event.provide.instance), setFromC(event.provide.attributes, event.provide.count),
                 tag(event.provide.tag));
         case WEFT_EVENT_REGULATION_ENABLED:
-            return reportTime(&FederateAmbassador::timeRegulationEnabled, event.time);
+            return withTime(event.time,
+                            [&](const LogicalTime &time) { federate_.timeRegulationEnabled(time); });
         case WEFT_EVENT_CONSTRAINED_ENABLED:
-            return reportTime(&FederateAmbassador::timeConstrainedEnabled, event.time);
+            return withTime(event.time,
+                            [&](const LogicalTime &time) { federate_.timeConstrainedEnabled(time); });
         case WEFT_EVENT_RETRACT: return federate_.requestRetraction(fromC(event.retraction));
         default: return; // this edition has no callback for it, as for a lost federate
         }
@@ -108,10 +111,6 @@ private:
             federate_.removeObjectInstance(fromC(event.removed), tag(message.tag), fromC(message.sent_order),
                                            ordering..., SupplementalRemoveInfo(fromC(message.sender)));
         });
-    }
-
-    void reportTime(void (FederateAmbassador::*callback)(const LogicalTime &), weft_time time) {
-        withTime(time, [&](const LogicalTime &value) { (federate_.*callback)(value); });
     }
 
     void reportFederations(const weft_event &event) {
