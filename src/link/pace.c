@@ -7,6 +7,9 @@
 #define SPIN_NS (20 * WEFT_MICROSECOND)
 #define LINGER_NS (2 * WEFT_MICROSECOND)
 #define LONE_YIELD_NS 800 /* a yield that takes longer has switched to another thread and back */
+/* A yield does not reach threads of another session or container, so while it finds nobody it soon gives way
+ * to sleep. */
+#define CROWDED_LONE_NS (30 * WEFT_MICROSECOND)
 #define AWAKE_NS (200 * WEFT_MICROSECOND)
 #define CROWDED_AWAKE_NS (1000 * WEFT_MICROSECOND)
 
@@ -18,7 +21,10 @@ weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_inp
     if (!wait->timeout_ns) return WEFT_TIME_UP;
     bool spinning = !pace->crowded && !pace->shares_core && !pace->drowsy &&
                     wait->now_ns - wait->quiet_since_ns < SPIN_NS;
-    if (had_input) wait->quiet_since_ns = wait->now_ns;
+    if (had_input) {
+        wait->quiet_since_ns = wait->now_ns;
+        wait->lone_ns = 0;
+    }
     /* A reader at the heels of a writer takes each cache line from it while it is still being written. */
     if (spinning && !wait->rounds++ && pace->streak >= STREAM_EVENTS && wait->timeout_ns > LINGER_NS)
         return WEFT_LINGER;
@@ -28,6 +34,7 @@ weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_inp
     if (had_input || !wait->quiet_since_ns) wait->quiet_since_ns = wait->now_ns;
     if (wait->now_ns >= wait->deadline_ns) return WEFT_TIME_UP;
     if (pace->drowsy || wait->now_ns - wait->quiet_since_ns >= awake_ns(pace)) return WEFT_SLEEP;
+    if (pace->crowded && wait->lone_ns >= CROWDED_LONE_NS) return WEFT_SLEEP;
     return spinning ? WEFT_SPIN : WEFT_YIELD;
 }
 
@@ -39,8 +46,11 @@ void weft_pace_pause(weft_pause pause) {
 }
 
 void weft_pace_learn(weft_pace *pace, weft_pause pause, weft_wait *wait) {
-    if (pause == WEFT_YIELD && !pace->crowded)
-        pace->shares_core = weft_now_ns() - wait->now_ns > LONE_YIELD_NS;
+    if (pause == WEFT_YIELD) {
+        int64_t away_ns = weft_now_ns() - wait->now_ns;
+        pace->shares_core = away_ns > LONE_YIELD_NS;
+        if (!pace->shares_core) wait->lone_ns += away_ns;
+    }
     if (pause != WEFT_SLEEP) return;
     wait->now_ns = weft_now_ns();
     pace->drowsy = wait->now_ns - wait->quiet_since_ns >= awake_ns(pace) || wait->now_ns >= wait->deadline_ns;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     int64_t timeout_ns;
     int64_t deadline_ns, quiet_since_ns, now_ns;
+    int64_t lone_ns; /* spent in yields that let nothing else run */
     unsigned rounds;
 
 } weft_wait;

@@ -198,6 +198,7 @@ void weft_coordinator_run(weft_coordinator *self, int stop) {
 
         if (weft_pace_choose(&pace, &wait, had_input) != WEFT_SLEEP) {
             weft_pace_pause(WEFT_YIELD);
+            weft_pace_learn(&pace, WEFT_YIELD, &wait);
         } else if (weft_board_arm(board)) {
             if (weft_await_readable((const int[]){stop, board->poller}, 2,
                                     WEFT_MIN(tend_due_ns, flush_due_ns) - now_ns) &
