@@ -12,6 +12,7 @@ static const struct {
 } commands[] = {
     {"serve", "coordinate federations across hosts", weft_command_serve},
     {"fom", "summarise, check or merge object models", weft_command_fom},
+    {"bench", "time the RTI on this machine", weft_command_bench},
 };
 
 static void usage(FILE *out) {

@@ -1,0 +1,183 @@
+/* `weft bench`: options, help and output. */
+#include "cli/bench.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <jansson.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/vec.h"
+#include "cli/bench_payload.h"
+#include "cli/commands.h"
+
+#define misuse(...) weft_fail(WEFT_E_INVALID_ARGUMENT, __VA_ARGS__)
+#define DEFAULT_SECONDS 1.0
+#define MOST_SECONDS 86400.0
+#define MOST_COUNT 1000000000000U
+
+enum { DEFAULT_FEDERATES = 2, DEFAULT_BYTES = 64 };
+
+static const bench_workload *const workloads[] = {&bench_latency, &bench_throughput, &bench_lockstep,
+                                                  &bench_register, &bench_next_message};
+
+static const bench_job standard_rows[] = {
+    {&bench_latency, 2, 64},       {&bench_throughput, 2, 64}, {&bench_throughput, 5, 64},
+    {&bench_throughput, 2, 65536}, {&bench_lockstep, 2, 64},   {&bench_lockstep, 8, 64},
+    {&bench_lockstep, 32, 64},     {&bench_register, 2, 64},   {&bench_next_message, 2, 64},
+    {&bench_next_message, 8, 64},
+};
+
+typedef struct {
+    bench_job job; /* zero where nothing was given */
+    bool json, help;
+} request;
+
+static void print_help(void) {
+    puts("Usage: weft bench [WORKLOAD [--federates N] [--bytes B]] [--count N | --seconds S]\n"
+         "                  [--settings TEXT] [--json]\n\n"
+         "Times the RTI through its C API, with a process for each federate, and checks every delivery.\n"
+         "Without a workload it runs a standard table of them.\n");
+    for (size_t i = 0; i < WEFT_COUNT_OF(workloads); i++)
+        printf("  %-17s%s\n", workloads[i]->name, workloads[i]->purpose);
+    printf("\n  --federates N    how many take part (default: %d)\n"
+           "  --bytes B        the size of each payload (default: %d)\n"
+           "  --count N        stop at this count\n"
+           "  --seconds S      stop after about this long (default: %g)\n"
+           "  --settings TEXT  the federates' settings; link=tcp takes the path between hosts\n"
+           "  --json           print a JSON object, or for the table an array of them\n\n"
+           "Example: weft bench lockstep --federates 8 --seconds 5 --settings link=tcp\n",
+           DEFAULT_FEDERATES, DEFAULT_BYTES, DEFAULT_SECONDS);
+}
+
+static weft_status parse_whole(const char *option, const char *text, uint64_t least, uint64_t most,
+                               uint64_t *number) {
+    char *end;
+    *number = strtoull(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && *number >= least && *number <= most) return WEFT_OK;
+    return misuse("%s takes a whole number from %llu to %llu, not \"%s\"", option, (unsigned long long)least,
+                  (unsigned long long)most, text);
+}
+
+static weft_status take_option(request *asked, int letter, const char *value) {
+    bench_job *job = &asked->job;
+    uint64_t number;
+    char *end;
+    switch (letter) {
+    case 'h': asked->help = true; return WEFT_OK;
+    case 'j': asked->json = true; return WEFT_OK;
+    case 'S': job->settings = value; return WEFT_OK;
+    case 'c': return parse_whole("--count", value, 1, MOST_COUNT, &job->count);
+    case 'f':
+        WEFT_TRY(parse_whole("--federates", value, 2, BENCH_MOST_FEDERATES, &number));
+        job->federates = (unsigned)number;
+        return WEFT_OK;
+    case 'b':
+        WEFT_TRY(parse_whole("--bytes", value, BENCH_LEAST_BYTES, WEFT_MAX_MESSAGE_BYTES, &number));
+        job->bytes = number;
+        return WEFT_OK;
+    case 's':
+        job->seconds = strtod(value, &end);
+        if (!*end && job->seconds > 0 && job->seconds <= MOST_SECONDS) return WEFT_OK;
+        return misuse("--seconds takes a number above 0 and up to %g, not \"%s\"", MOST_SECONDS, value);
+    default: return misuse("see `weft bench --help`");
+    }
+}
+
+static weft_status take_workload(bench_job *job, const char *name) {
+    if (job->workload) return misuse("\"%s\" is one workload too many", name);
+    for (size_t i = 0; i < WEFT_COUNT_OF(workloads); i++)
+        if (strcmp(name, workloads[i]->name) == 0) job->workload = workloads[i];
+    if (!job->workload) return misuse("there is no workload \"%s\"; see `weft bench --help`", name);
+    unsigned only = job->workload->only_federates;
+    if (only && job->federates && job->federates != only) return misuse("%s takes %u federates", name, only);
+    if (!job->federates) job->federates = only ? only : DEFAULT_FEDERATES;
+    if (!job->bytes) job->bytes = DEFAULT_BYTES;
+    return WEFT_OK;
+}
+
+static weft_status parse(int argc, char **argv, request *asked) {
+    static const struct option known[] = {{"federates", required_argument, NULL, 'f'},
+                                          {"bytes", required_argument, NULL, 'b'},
+                                          {"count", required_argument, NULL, 'c'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"settings", required_argument, NULL, 'S'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    bench_job *job = &asked->job;
+    for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
+        WEFT_TRY(take_option(asked, letter, optarg));
+    for (int i = optind; i < argc; i++) WEFT_TRY(take_workload(job, argv[i]));
+    if (job->count && job->seconds > 0) return misuse("give --count or --seconds, not both");
+    if (!job->workload && (job->federates || job->bytes))
+        return misuse("--federates and --bytes go with a workload");
+    if (job->seconds == 0) job->seconds = DEFAULT_SECONDS;
+    return WEFT_OK;
+}
+
+static size_t payload_bytes(const bench_job *job) { return job->workload->sends_no_payload ? 0 : job->bytes; }
+
+static void print_row(const bench_job *job, const bench_result *result, bool first) {
+    if (first)
+        printf("%-14s%9s%10s%12s%9s  %s\n", "workload", "federates", "bytes", "count", "seconds", "result");
+    printf("%-14s%9u%10zu%12llu%9.2f", job->workload->name, job->federates, payload_bytes(job),
+           (unsigned long long)result->count, result->seconds);
+    for (size_t i = 0; i < BENCH_MOST_FIGURES && job->workload->figures[i].key; i++)
+        printf("%s %.*f %s", i ? "," : " ", result->figures[i] < 100 ? 2 : 0, result->figures[i],
+               job->workload->figures[i].unit);
+    putchar('\n');
+    fflush(stdout);
+}
+
+static weft_status append_json(json_t *rows, const bench_job *job, const bench_result *result) {
+    json_t *row = json_pack("{ss si sI sI sf}", "workload", job->workload->name, "federates",
+                            (int)job->federates, "bytes", (json_int_t)payload_bytes(job), "count",
+                            (json_int_t)result->count, "seconds", result->seconds);
+    if (json_array_append_new(rows, row)) return weft_fail_memory();
+    for (size_t i = 0; i < BENCH_MOST_FIGURES && job->workload->figures[i].key; i++)
+        if (json_object_set_new(row, job->workload->figures[i].key, json_real(result->figures[i])))
+            return weft_fail_memory();
+    return WEFT_OK;
+}
+
+static weft_status run_rows(const request *asked, json_t *json_rows) {
+    const bench_job *given = &asked->job, *rows = given->workload ? given : standard_rows;
+    size_t row_count = given->workload ? 1 : WEFT_COUNT_OF(standard_rows);
+    for (size_t i = 0; i < row_count; i++) {
+        bench_job job = {rows[i].workload, rows[i].federates, rows[i].bytes,
+                         given->count,     given->seconds,    given->settings};
+        bench_result result;
+        weft_status status = bench_run(&job, &result);
+        if (status) return weft_fail_within(status, "%s", job.workload->name);
+        if (asked->json)
+            WEFT_TRY(append_json(json_rows, &job, &result));
+        else
+            print_row(&job, &result, i == 0);
+    }
+    if (asked->json) {
+        json_dumpf(given->workload ? json_array_get(json_rows, 0) : json_rows, stdout,
+                   JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+        putchar('\n');
+    }
+    return fflush(stdout) || ferror(stdout) ? weft_fail_errno(WEFT_E_SYSTEM_ERROR, "standard output")
+                                            : WEFT_OK;
+}
+
+static int complain(int exit_status) {
+    fprintf(stderr, "weft bench: %s\n", weft_error_message());
+    return exit_status;
+}
+
+int weft_command_bench(int argc, char **argv) {
+    request asked = {.job.settings = ""};
+    if (parse(argc, argv, &asked)) return complain(WEFT_EXIT_USAGE);
+    if (asked.help) {
+        print_help();
+        return WEFT_EXIT_OK;
+    }
+    json_t *json_rows = json_array();
+    weft_status status = run_rows(&asked, json_rows);
+    json_decref(json_rows);
+    return status ? complain(WEFT_EXIT_FAILURE) : WEFT_EXIT_OK;
+}

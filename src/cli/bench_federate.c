@@ -1,0 +1,210 @@
+#include "cli/bench_federate.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/vec.h"
+#include "cli/bench_payload.h"
+#include "cli/commands.h"
+
+#define PROGRESS_PERIOD_NS (100 * WEFT_MILLISECOND)
+
+enum { MOST_QUIET_SECONDS = 60 };
+
+void bench_fail(bench_federate *self, const char *format, ...) {
+    bench_board *board = self->board;
+    /* The first failure is the cause. Its writer's exit ends the run, so the others leave it time. */
+    if (atomic_exchange(&board->failed, true)) {
+        sleep(1);
+    } else {
+        size_t used = (size_t)snprintf(board->failure, sizeof board->failure, "federate %u: ", self->rank);
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(board->failure + used, sizeof board->failure - used, format, arguments);
+        va_end(arguments);
+    }
+    _exit(WEFT_EXIT_FAILURE);
+}
+
+static void take_payload(bench_federate *self, weft_bytes payload) {
+    const char *fault = bench_payload_check(payload, self->job->bytes, self->received, self->job->federates);
+    if (fault) bench_fail(self, "%s", fault);
+    self->payloads++;
+}
+
+static void take_reflection(bench_federate *self, const weft_event *event) {
+    const weft_attribute_value *values = event->reflect.values;
+    if (event->reflect.count != 1 || values->attribute.id != self->payload_attribute.id)
+        bench_fail(self, "an update has the wrong attributes");
+    take_payload(self, (weft_bytes){values->data, values->size});
+}
+
+static void take_interaction(bench_federate *self, const weft_event *event) {
+    const weft_parameter_value *values = event->interaction.values;
+    if (event->interaction.interaction_class.id == self->receipt_class.id)
+        self->receipts++;
+    else if (event->interaction.count == 1)
+        take_payload(self, (weft_bytes){values->data, values->size});
+    else
+        bench_fail(self, "an interaction has the wrong parameters");
+}
+
+static void on_event(void *user, const weft_event *event) {
+    bench_federate *self = user;
+    switch (event->kind) {
+    case WEFT_EVENT_REFLECT: take_reflection(self, event); break;
+    case WEFT_EVENT_INTERACTION: take_interaction(self, event); break;
+    case WEFT_EVENT_DISCOVER: self->discoveries++; break;
+    case WEFT_EVENT_GRANT: self->grants++; break;
+    case WEFT_EVENT_REGULATION_ENABLED:
+    case WEFT_EVENT_CONSTRAINED_ENABLED: self->time_switches++; break;
+    case WEFT_EVENT_SYNC_ANNOUNCED: self->announcements++; break;
+    case WEFT_EVENT_SYNCHRONIZED: self->synchronizations++; break;
+    case WEFT_EVENT_CONNECTION_LOST: bench_fail(self, "the connection was lost: %s", event->reason);
+    case WEFT_EVENT_FEDERATE_LOST: bench_fail(self, "%s was lost: %s", event->lost.name, event->lost.reason);
+    default: break;
+    }
+    if (self->observe) self->observe(self, event);
+}
+
+void bench_await(bench_federate *self, const uint64_t *counter, uint64_t target) {
+    for (unsigned quiet_seconds = 0; *counter < target;) {
+        weft_poll_result polled;
+        bench_must(self, weft_poll(self->rti, 1, &polled));
+        quiet_seconds = polled.handled ? 0 : quiet_seconds + 1;
+        if (quiet_seconds == MOST_QUIET_SECONDS) bench_fail(self, "nothing came for %u s", quiet_seconds);
+    }
+}
+
+void bench_meet(bench_federate *self) {
+    uint64_t meeting = self->synchronizations + 1;
+    char label[32];
+    snprintf(label, sizeof label, "meeting %llu", (unsigned long long)meeting);
+    if (self->leads) bench_must(self, weft_register_sync_point(self->rti, label, NULL));
+    bench_await(self, &self->announcements, meeting);
+    bench_must(self, weft_achieve_sync_point(self->rti, label, true));
+    bench_await(self, &self->synchronizations, meeting);
+}
+
+static void publish_sources(bench_federate *self) {
+    bench_must(self, weft_publish_attributes(self->rti, self->source_class, &self->payload_attribute, 1));
+}
+
+static void subscribe_to_sources(bench_federate *self) {
+    bench_must(self,
+               weft_subscribe_attributes(self->rti, self->source_class, &self->payload_attribute, 1, NULL));
+}
+
+void bench_declare_all_to_all(bench_federate *self) {
+    publish_sources(self);
+    subscribe_to_sources(self);
+    bench_must(self, weft_register_instance(self->rti, self->source_class, NULL, &self->source));
+    bench_await(self, &self->discoveries, self->job->federates - 1);
+    bench_meet(self);
+}
+
+void bench_declare_one_to_all(bench_federate *self) {
+    if (self->leads) {
+        publish_sources(self);
+        bench_must(self, weft_subscribe_interaction(self->rti, self->receipt_class, NULL));
+    } else {
+        subscribe_to_sources(self);
+        bench_must(self, weft_publish_interaction(self->rti, self->receipt_class));
+    }
+    bench_meet(self);
+}
+
+void bench_manage_time(bench_federate *self, double lookahead) {
+    bench_must(self, weft_enable_regulation(self->rti, weft_time_f64(lookahead)));
+    bench_await(self, &self->time_switches, 1);
+    bench_must(self, weft_enable_constrained(self->rti));
+    bench_await(self, &self->time_switches, 2);
+    bench_meet(self);
+}
+
+weft_bytes bench_next_payload(bench_federate *self) {
+    bench_payload_write(self->payload, self->job->bytes, self->rank, self->sent++);
+    return (weft_bytes){self->payload, self->job->bytes};
+}
+
+void bench_update(bench_federate *self, const weft_send_options *options) {
+    weft_bytes payload = bench_next_payload(self);
+    weft_attribute_value value = {self->payload_attribute, payload.data, payload.size};
+    bench_must(self, weft_update(self->rti, self->source, &value, 1, options));
+}
+
+void bench_send_receipt(bench_federate *self) {
+    bench_must(self, weft_send_interaction(self->rti, self->receipt_class, NULL, 0, NULL));
+}
+
+void bench_advance(bench_federate *self, weft_advance_mode mode, double time) {
+    bench_must(self, weft_request_advance(self->rti, mode, weft_time_f64(time)));
+    bench_await(self, &self->grants, self->grants + 1);
+}
+
+void bench_start_clock(bench_federate *self) {
+    if (!self->leads) return;
+    int64_t now_ns = weft_now_ns();
+    self->board->start_ns = now_ns;
+    self->deadline_ns = self->job->count ? WEFT_FOREVER : now_ns + weft_seconds_to_ns(self->job->seconds);
+}
+
+/* The others read the board in every batch, so it is written seldom. */
+static void keep_time(bench_federate *self, uint64_t batch) {
+    int64_t now_ns = weft_now_ns();
+    if (now_ns >= self->deadline_ns) {
+        self->board->limit = self->begun + batch;
+        self->deadline_ns = WEFT_FOREVER;
+    }
+    if (now_ns >= self->publish_ns) {
+        self->board->progress = self->begun;
+        self->publish_ns = now_ns + PROGRESS_PERIOD_NS;
+    }
+}
+
+uint64_t bench_next_batch(bench_federate *self, uint64_t most) {
+    if (self->leads) keep_time(self, most);
+    uint64_t left = self->board->limit - self->begun, batch = WEFT_MIN(most, left);
+    self->begun += batch;
+    return batch;
+}
+
+void bench_stop_clock(bench_federate *self, unsigned per_unit) {
+    if (!self->leads) return;
+    double seconds = (double)(weft_now_ns() - self->board->start_ns) / WEFT_SECOND;
+    self->board->result = (bench_result){self->begun, seconds, {(double)self->begun * per_unit / seconds}};
+}
+
+static void join(bench_federate *self, const bench_venue *venue) {
+    weft_connect_options connection = {.settings = venue->settings, .handler = on_event, .user = self};
+    bench_must(self, weft_connect(&connection, &self->rti));
+    self->board->connected++;
+    char name[32];
+    snprintf(name, sizeof name, "federate %u", self->rank);
+    weft_create_options create = {.modules = (const char *[]){venue->fom, NULL}};
+    weft_join_options membership = {.name = name, .type = "weft bench", .create = &create};
+    bench_must(self, weft_join(self->rti, venue->federation, &membership, NULL));
+    bench_must(self, weft_find_object_class(self->rti, "Source", &self->source_class));
+    bench_must(self, weft_find_attribute(self->rti, self->source_class, "Payload", &self->payload_attribute));
+    bench_must(self, weft_find_interaction_class(self->rti, "Receipt", &self->receipt_class));
+    /* A meeting would be over without those who have yet to join. */
+    self->board->joined++;
+    while (self->board->joined < self->job->federates) bench_must(self, weft_poll(self->rti, 0.005, NULL));
+}
+
+void bench_take_part(const bench_venue *venue, unsigned rank) {
+    const bench_job *job = venue->job;
+    bench_federate self = {.job = job, .board = venue->board, .rank = rank, .leads = rank == 0};
+    self.received = calloc(job->federates, sizeof *self.received);
+    self.payload = calloc(job->bytes, 1);
+    if (!self.received || !self.payload) bench_fail(&self, "out of memory");
+    join(&self, venue);
+    job->workload->run(&self);
+    self.observe = NULL;
+    bench_meet(&self);
+    bench_must(&self, weft_resign(self.rti, WEFT_RESIGN_DIVEST));
+    weft_close(self.rti);
+    free(self.received);
+    free(self.payload);
+}
