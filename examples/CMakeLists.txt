@@ -1,0 +1,12 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(publisher publisher.c)
+add_executable(subscriber subscriber.c)
+add_executable(meadow meadow/main.c meadow/federate.c meadow/model.c)
+target_link_libraries(meadow PRIVATE m)
+
+foreach(example publisher subscriber meadow)
+  target_link_libraries(${example} PRIVATE weft-rti)
+  # The library starts this command as the coordinator.
+  add_dependencies(${example} weft)
+endforeach()
