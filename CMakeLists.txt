@@ -5,6 +5,8 @@ option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+# The way from the library to `weft` is compiled in, so by default the layout is the same under every prefix.
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, below the prefix")
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 
@@ -18,6 +20,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_subdirectory(src)
 add_subdirectory(bindings/ieee1516e)
 add_subdirectory(examples)
+include(cmake/Install.cmake)
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,45 @@
+# make [all]   the libraries and `weft`, in build/      make demo   run three federates in lockstep
+# make test    TESTS=REGEX or LABEL=REGEX picks some     make lint   formatting and static checks
+# make install PREFIX=DIR [DESTDIR=DIR]                  make clean
+# Each installs the system packages that it lacks. SANITIZE=address,undefined builds apart, with sanitizers.
+
+comma := ,
+BUILD ?= build$(if $(SANITIZE),-$(subst $(comma),-,$(SANITIZE)))
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+WERROR ?= OFF
+
+# $(call build,WITH_TESTS,TARGET)
+build = cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING -DWEFT_TESTS=$(1) -DWEFT_WERROR=$(WERROR) \
+              -DWEFT_SANITIZE=$(SANITIZE) $(CMAKE_FLAGS) >/dev/null && \
+        cmake --build "$(BUILD)" -j $(JOBS) --target $(2)
+
+.PHONY: all demo test lint install clean
+.NOTPARALLEL:
+
+all:
+	@scripts/dependencies.sh build
+	@$(call build,OFF,all)
+
+demo:
+	@scripts/dependencies.sh build
+	@$(call build,OFF,meadow)
+	@"$(BUILD)/examples/meadow" examples/meadow.xml
+
+test:
+	@scripts/dependencies.sh build test
+	@$(call build,ON,all)
+	@ctest --test-dir "$(BUILD)" -j $(JOBS) --output-on-failure --no-tests=error \
+	       $(if $(TESTS),-R '$(TESTS)') $(if $(LABEL),-L '$(LABEL)')
+
+# clang-tidy reads the generated sources and the tests' compile commands.
+lint:
+	@scripts/dependencies.sh build test lint
+	@$(call build,ON,rti1516e)
+	@scripts/lint.sh "$(BUILD)" $(JOBS)
+
+install: all
+	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build build-*/

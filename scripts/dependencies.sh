@@ -1,0 +1,64 @@
+#!/bin/sh
+# Usage: dependencies.sh GROUP...    (build, test, lint)
+# Installs what the groups lack on Debian and Ubuntu. Elsewhere it names the packages.
+set -eu
+PATH=$PATH:/usr/sbin:/sbin
+missing=
+
+# need PACKAGE PROBE...: the probe succeeds if the package, or anything as good, is there.
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+need_group() {
+    case $1 in
+    build)
+        need gcc "${CC:-cc}" --version
+        need g++ "${CXX:-c++}" --version
+        need libc6-dev sh -c "echo '#include <stdio.h>' | ${CC:-cc} -E -"
+        need cmake cmake --version
+        need ninja-build ninja --version
+        need pkg-config pkg-config --version
+        need python3 python3 -c 'import argparse'
+        need libssl-dev pkg-config --atleast-version=3 openssl
+        need libxml2-dev pkg-config --exists libxml-2.0
+        need libjansson-dev pkg-config --exists jansson
+        ;;
+    test)
+        need libcmocka-dev pkg-config --exists cmocka
+        need clang command -v clang++
+        need iproute2 command -v ip
+        need nftables command -v nft
+        ;;
+    lint)
+        need git command -v git
+        need clang-format command -v clang-format
+        need clang-tidy command -v clang-tidy
+        need python3-venv python3 -c 'import ensurepip'
+        ;;
+    *)
+        echo "$0: there is no group \"$1\"" >&2
+        exit 2
+        ;;
+    esac
+}
+
+for group; do need_group "$group"; done
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "Please install your system's equivalents of these Debian packages:$missing" >&2
+    exit 1
+fi
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+if [ -n "$as_root" ] && ! command -v sudo >/dev/null; then
+    echo "There is no sudo. Please run as root: apt-get update && apt-get install$missing" >&2
+    exit 1
+fi
+echo "Installing:$missing"
+# One unreachable source fails the update, though the others may have all that is needed.
+$as_root apt-get update -qq || true
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

@@ -1,0 +1,26 @@
+// Tells the example subscriber of one population, through the standard's C++ API.
+#include <RTI/NullFederateAmbassador.h>
+#include <RTI/RTI1516.h>
+#include <RTI/encoding/BasicDataElements.h>
+
+#include <iostream>
+
+using namespace rti1516e;
+
+int main() try {
+    NullFederateAmbassador callbacks;
+    std::unique_ptr<RTIambassador> rti = RTIambassadorFactory().createRTIambassador();
+    rti->connect(callbacks, HLA_EVOKED);
+    rti->joinFederationExecution(L"outsider", L"census");
+    const ObjectClassHandle population = rti->getObjectClassHandle(L"Population");
+    const AttributeHandle size = rti->getAttributeHandle(population, L"Size");
+    rti->publishObjectClassAttributes(population, {size});
+    rti->updateAttributeValues(rti->registerObjectInstance(population), {{size, HLAfloat64LE(42).encode()}},
+                               VariableLengthData());
+    rti->resignFederationExecution(DELETE_OBJECTS);
+    // This factory is all that libfedtime1516e holds.
+    return LogicalTimeFactoryFactory::makeLogicalTimeFactory(L"HLAfloat64Time").get() ? 0 : 1;
+} catch (const Exception &error) {
+    std::wcerr << error.what() << '\n';
+    return 1;
+}
