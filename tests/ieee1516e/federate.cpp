@@ -140,6 +140,7 @@ Federate::Federate(CallbackModel model)
 }
 
 Federate::Federate(Text federation, Text name, CallbackModel model, Text timeName) : Federate(model) {
+    federation_ = federation;
     try {
         rti->createFederationExecution(federation, modelFile, timeName);
     } catch (const FederationExecutionAlreadyExists &) {
@@ -151,6 +152,17 @@ Federate::Federate(Text federation, Text name, CallbackModel model, Text timeNam
     cargo = rti->getAttributeHandle(ship, L"Cargo");
     hail = rti->getInteractionClassHandle(L"Hail");
     words = rti->getParameterHandle(hail, L"Words");
+}
+
+// The last to leave destroys the federation, since a coordinator that has one stays running.
+Federate::~Federate() {
+    rti.reset();
+    if (federation_.empty()) return;
+    try {
+        Federate().rti->destroyFederationExecution(federation_);
+    } catch (const Exception &) {
+        // Others are still joined.
+    }
 }
 
 std::string Federate::next(double seconds) {

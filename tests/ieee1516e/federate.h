@@ -28,7 +28,7 @@ public:
     explicit Federate(CallbackModel model = HLA_EVOKED);
     // Joined, to a federation that is created if need be.
     Federate(Text federation, Text name, CallbackModel model = HLA_EVOKED, Text timeName = L"");
-    ~Federate() { rti.reset(); }
+    ~Federate();
 
     // The next callback as a line of text, or "nothing" if none comes in time.
     std::string next(double seconds = 10);
@@ -64,6 +64,7 @@ private:
     std::mutex mutex_;
     std::deque<std::string> lines_;
     const CallbackModel model_;
+    std::wstring federation_;
 };
 
 // A publisher and a subscriber of everything, alone in a federation.
