@@ -22,9 +22,9 @@ void weft_flow_review(weft_lrc *lrc, weft_peer *peer) {
     bool all_parked = lrc->inbox.disabled || peer->relieved || weft_messages_held_back(&lrc->in.time);
     uint64_t parked = peer->ordered_bytes + (all_parked ? peer->queued_bytes : 0);
     const weft_wire_credit *given = &peer->given;
-    if (peer->consumed_bytes < given->consumed_bytes + WEFT_CREDIT_STEP_BYTES &&
+    if (peer->consumed_bytes < given->consumed_bytes + lrc->credit_step_bytes &&
         peer->consumed_bytes + parked <
-            given->consumed_bytes + given->parked_bytes + WEFT_CREDIT_STEP_BYTES &&
+            given->consumed_bytes + given->parked_bytes + lrc->credit_step_bytes &&
         peer->received_signals < given->signals + SIGNAL_STEP)
         return;
     peer->given = (weft_wire_credit){WEFT_RECORD_CREDIT, .consumed_bytes = peer->consumed_bytes,

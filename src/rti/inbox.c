@@ -26,6 +26,7 @@ static void consume(weft_lrc *lrc, weft_peer *peer, weft_account account, size_t
 static void count_out(weft_lrc *lrc, weft_item *item, bool ordered) {
     weft_peer *peer = item->sender;
     if (!peer) return;
+    weft_ordered_unindex(item);
     uint64_t *account = queued_account(item, ordered);
     if (account) *account -= weft_message_cost(item->size);
     consume(lrc, peer, item->account, item->size);
@@ -52,13 +53,18 @@ static bool can_deliver_now(const weft_lrc *lrc) {
 }
 
 static void queue_message(weft_lrc *lrc, weft_item *item, const weft_message *message, bool ordered) {
+    bool is_request = message->head.kind >= WEFT_MESSAGE_PROVIDE;
+    item->retractable = (message->head.flags & WEFT_FLAG_ORDERED) && !is_request;
+    weft_lrc_allocated(lrc, weft_ordered_index(item));
     if (!ordered) {
-        bool is_request = message->head.kind >= WEFT_MESSAGE_PROVIDE;
         weft_inbox_push(lrc, is_request ? &lrc->inbox.notices : &lrc->inbox.messages, item);
         return;
     }
     count_in(lrc, item, true);
-    if (!weft_lrc_allocated(lrc, weft_ordered_push(&lrc->inbox, item, message->timing.stamp))) free(item);
+    if (!weft_lrc_allocated(lrc, weft_ordered_push(&lrc->inbox, item, message->timing.stamp))) {
+        count_out(lrc, item, true);
+        free(item);
+    }
     lrc->in.time.stale |= lrc->in.time.advancing && weft_advance_stops_early(lrc->in.time.mode);
 }
 
@@ -96,15 +102,33 @@ bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record,
 static bool open_item(weft_lrc *lrc, weft_item *item, weft_order order, weft_event *event) {
     weft_message message;
     if (!item->sender) return weft_event_from_notice(lrc, item, event);
-    return weft_message_open(item->record, item->size, &message) &&
+    return !item->cancelled && weft_message_open(item->record, item->size, &message) &&
            weft_event_from_message(lrc, item->sender, &message, order, event);
 }
 
-void weft_inbox_discard_ordered(weft_lrc *lrc, weft_item *item) {
+static void discard_ordered(weft_lrc *lrc, weft_item *item) {
     weft_ordered_remove(&lrc->inbox, item);
     count_out(lrc, item, true);
     weft_pool_give(&lrc->inbox.pool, item);
     lrc->in.time.stale = true;
+}
+
+/* It stays in the queue, where it opens as nothing and is counted out in its turn. */
+static void cancel(weft_item *item) {
+    weft_ordered_unindex(item);
+    item->cancelled = true;
+}
+
+bool weft_inbox_withdraw(weft_lrc *lrc, weft_peer *peer, uint64_t serial) {
+    bool whole = false;
+    for (weft_item *item; (item = weft_ordered_find(lrc, peer, serial));) {
+        whole |= !(weft_item_message(item).head.flags & WEFT_FLAG_SEQUEL);
+        if (weft_ordered_holds(&lrc->inbox, item))
+            discard_ordered(lrc, item);
+        else
+            cancel(item);
+    }
+    return whole;
 }
 
 /* Only those that are due: until then a subscription may still bring them back into favour. */
@@ -114,7 +138,7 @@ void weft_inbox_skip_unwanted(weft_lrc *lrc) {
            weft_ordered_first(&lrc->inbox) <= WEFT_MIN(time->target, time->galt)) {
         weft_item *item = lrc->inbox.ordered.items[0].item;
         if (open_item(lrc, item, WEFT_ORDER_TIMESTAMP, NULL)) return;
-        weft_inbox_discard_ordered(lrc, item);
+        discard_ordered(lrc, item);
     }
 }
 
@@ -170,9 +194,12 @@ bool weft_lrc_next_event(weft_lrc *lrc, weft_event *event) {
         } else if (step == WEFT_STEP_DELIVER) {
             weft_ordered_slot first = inbox->ordered.items[0];
             weft_ordered_remove(inbox, first.item);
-            if (!deliver(lrc, first.item, WEFT_ORDER_TIMESTAMP, event)) continue;
-            weft_time_note_delivery(lrc, first.stamp);
-            return true;
+            if (deliver(lrc, first.item, WEFT_ORDER_TIMESTAMP, event)) {
+                weft_time_note_delivery(lrc, first.stamp);
+                return true;
+            }
+            /* It is no longer wanted, so this federate will not wake for it as it has claimed. */
+            lrc->in.time.stale |= weft_advance_stops_early(lrc->in.time.mode);
         } else {
             inbox->due_sequence = 0;
             weft_time_take_step(lrc, step, event);

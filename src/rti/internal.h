@@ -77,7 +77,6 @@ bool weft_peer_resume(weft_lrc *lrc, weft_peer *peer);
 
 enum {
     WEFT_MESSAGE_OVERHEAD_BYTES = 64, /* what a message costs beyond its record */
-    WEFT_CREDIT_STEP_BYTES = 128 << 10,
     WEFT_BEST_EFFORT_QUEUE_BYTES = 16 << 20,
     WEFT_HUB_STEP_BYTES = 16 << 10 /* more than this to one peer in one step is better sent directly */
 };
@@ -123,6 +122,11 @@ void weft_review_relevance(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
 bool weft_publishes(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
 weft_status weft_check_published(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
 
+/* ---- objects.c ---- */
+
+weft_status weft_apply_own_reservation(weft_lrc *lrc, const weft_note *entry);
+void weft_forget_changed_names(weft_lrc *lrc);
+
 /* ---- known.c ---- */
 
 weft_known *weft_known_add(weft_lrc *lrc, const weft_object *object, uint32_t known_class);
@@ -150,14 +154,17 @@ bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record,
                              weft_account account, weft_event *event);
 /* Drops the ordered messages at the front that would not be delivered. */
 void weft_inbox_skip_unwanted(weft_lrc *lrc);
-void weft_inbox_discard_ordered(weft_lrc *lrc, weft_item *item);
+/* Takes back what is still queued of an ordered message. True if none of it had been delivered. */
+bool weft_inbox_withdraw(weft_lrc *lrc, weft_peer *peer, uint64_t serial);
 void weft_inbox_unorder(weft_lrc *lrc);
 void weft_inbox_clear(weft_lrc *lrc);
 void weft_inbox_free(weft_inbox *inbox);
 
-/* [8.1] A constrained federate takes receive-order messages only while it advances. */
+/* [8.1] A constrained federate takes receive-order messages only while it advances, as it also does when it
+ * takes its place as a regulator. */
 static inline bool weft_messages_held_back(const weft_time_state *time) {
-    return time->constraint == WEFT_CONSTRAINED && !time->advancing && !time->asynchronous;
+    return time->constraint == WEFT_CONSTRAINED && !time->advancing && !time->asynchronous &&
+           time->regulation != WEFT_TAKING_PLACE;
 }
 
 /* ---- events.c: these return false if there turns out to be nothing to tell ---- */
@@ -169,11 +176,25 @@ bool weft_event_from_notice(weft_lrc *lrc, const weft_item *item, weft_event *ev
 
 /* ---- ordered.c ---- */
 
+/* The head and timing of a queued message. */
+static inline weft_message weft_item_message(const weft_item *item) {
+    weft_message message;
+    weft_message_open(item->record, item->size, &message);
+    return message;
+}
+
 bool weft_ordered_push(weft_inbox *inbox, weft_item *item, weft_stamp stamp);
 void weft_ordered_remove(weft_inbox *inbox, weft_item *item);
 static inline weft_stamp weft_ordered_first(const weft_inbox *inbox) {
     return inbox->ordered.count ? inbox->ordered.items[0].stamp : WEFT_NEVER;
 }
+static inline bool weft_ordered_holds(const weft_inbox *inbox, const weft_item *item) {
+    return item->heap_index < inbox->ordered.count && inbox->ordered.items[item->heap_index].item == item;
+}
+
+/* The index holds what was sent in time-stamp order, in whichever queue it waits. */
+bool weft_ordered_index(weft_item *item);
+void weft_ordered_unindex(weft_item *item);
 /* One of a peer's queued messages with this serial, or NULL. */
 weft_item *weft_ordered_find(weft_lrc *lrc, weft_peer *peer, uint64_t serial);
 

@@ -15,6 +15,7 @@ typedef struct weft_item {
     uint64_t sequence;        /* the order of arrival, across queues */
     uint32_t size, heap_index;
     uint8_t size_class, account;
+    bool retractable, cancelled;
     uint64_t record[];
 } weft_item;
 

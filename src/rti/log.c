@@ -103,6 +103,11 @@ static void after_peer(weft_lrc *lrc, weft_peer *peer, const weft_note *entry) {
     }
 }
 
+static weft_status apply_own(weft_lrc *lrc, const weft_note *entry) {
+    if (entry->kind == WEFT_ENTRY_RESERVE) return weft_apply_own_reservation(lrc, entry);
+    return applies_when_issued(entry->kind) ? WEFT_OK : weft_replica_apply(lrc->in.replica, entry);
+}
+
 /* `peer` is NULL for this federate's own entries. */
 static void apply(weft_lrc *lrc, weft_peer *peer, const weft_note *entry) {
     /* [4.12] The registrar hears the verdict before the announcement. */
@@ -111,8 +116,7 @@ static void apply(weft_lrc *lrc, weft_peer *peer, const weft_note *entry) {
                     (weft_note){.kind = entry->option ? WEFT_EVENT_SYNC_REFUSED : WEFT_EVENT_SYNC_REGISTERED,
                                 .option = entry->option,
                                 .name = entry->name});
-    if ((peer || !applies_when_issued(entry->kind)) &&
-        weft_lrc_vital(lrc, weft_replica_apply(lrc->in.replica, entry)))
+    if (weft_lrc_vital(lrc, peer ? weft_replica_apply(lrc->in.replica, entry) : apply_own(lrc, entry)))
         return;
     weft_replica_advance(lrc->in.replica, entry);
     if (entry->kind == WEFT_ENTRY_REGULATE)

@@ -3,11 +3,16 @@
 
 #include "rti/internal.h"
 
-enum { DEFAULT_QUEUE_LIMIT_BYTES = 256 << 20, DEFAULT_HUB_THRESHOLD = 4 };
+enum {
+    DEFAULT_QUEUE_LIMIT_BYTES = 256 << 20,
+    DEFAULT_CREDIT_STEP_BYTES = 128 << 10,
+    DEFAULT_HUB_THRESHOLD = 4
+};
 
 void weft_lrc_init(weft_lrc *lrc, weft_outlet *coordinator) {
     *lrc = (weft_lrc){.coordinator = coordinator,
                       .queue_limit_bytes = DEFAULT_QUEUE_LIMIT_BYTES,
+                      .credit_step_bytes = DEFAULT_CREDIT_STEP_BYTES,
                       .hub_threshold = DEFAULT_HUB_THRESHOLD};
 }
 
@@ -32,6 +37,7 @@ void weft_lrc_end_membership(weft_lrc *lrc) {
     weft_audiences_free(lrc);
     weft_peers_free(lrc);
     weft_known_free_all(lrc);
+    weft_forget_changed_names(lrc);
     WEFT_EACH_ENTRY (rate, &in->rates) free(rate->value);
     weft_map_free(&in->rates);
     weft_set_free(&in->reordered_interactions);

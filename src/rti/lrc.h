@@ -89,6 +89,8 @@ typedef struct {
     weft_stamp galt;
     weft_stamp floor;   /* a bound on all future stamps, from the reduction */
     weft_stamp horizon; /* the latest time that a delivery or a promise has counted on */
+    weft_stamp
+        sorted_below; /* a strict advance has begun on every earlier stamp, so no sender may be added */
     size_t caps_awaited;
     weft_wire_cap caps; /* the latest of those that have come */
 
@@ -115,6 +117,8 @@ typedef struct {
     weft_name_map known_names;
     weft_map doomed; /* instances whose timed removal has come */
     uint32_t last_registered;
+    size_t reservations_out;     /* issued, and not yet back from the log */
+    weft_name_map changed_names; /* released or used meanwhile */
     weft_set reordered_interactions;
     weft_map audiences;
     weft_map rates; /* in hertz, by class and attribute */
@@ -129,7 +133,8 @@ typedef struct {
 typedef struct weft_lrc {
     weft_outlet *coordinator;
     size_t queue_limit_bytes;
-    size_t hub_threshold; /* from this many remote peers, steps go through the coordinator */
+    size_t credit_step_bytes; /* well under any sender's window and queue limit */
+    size_t hub_threshold;     /* from this many remote peers, steps go through the coordinator */
     weft_inbox inbox;
     weft_membership in;
     weft_replica *abandoned; /* the application may still hold names from it */

@@ -1,6 +1,45 @@
 /* Object management, less the messages: names, registering, deleting and changes of order. */
 #include "rti/internal.h"
 
+/* Releasing and using a name apply when issued, and so overtake a reservation of it that is still out. */
+typedef struct {
+    char *text;
+    uint64_t entry; /* the latest to change it */
+} changed_name;
+
+static weft_status note_change(weft_lrc *lrc, const char *text) {
+    if (!lrc->in.reservations_out) return WEFT_OK;
+    changed_name *name = weft_name_map_get(&lrc->in.changed_names, text);
+    if (!name) {
+        size_t size = strlen(text) + 1;
+        name = malloc(sizeof *name + size);
+        if (name) name->text = memcpy(name + 1, text, size);
+        if (!name || !weft_name_map_add(&lrc->in.changed_names, name)) {
+            free(name);
+            return weft_lrc_vital(lrc, weft_fail_memory());
+        }
+    }
+    name->entry = lrc->in.entries;
+    return WEFT_OK;
+}
+
+void weft_forget_changed_names(weft_lrc *lrc) {
+    WEFT_EACH_ENTRY (entry, &lrc->in.changed_names.by_hash) free(entry->value);
+    weft_name_map_free(&lrc->in.changed_names);
+}
+
+weft_status weft_apply_own_reservation(weft_lrc *lrc, const weft_note *entry) {
+    weft_membership *in = &lrc->in;
+    const char *text;
+    for (weft_bytes rest = entry->data; entry->option && weft_parts_take_text(&rest, &text);) {
+        const changed_name *changed = weft_name_map_get(&in->changed_names, text);
+        if (!changed || changed->entry <= in->self->entries)
+            WEFT_TRY(weft_replica_reserve(in->replica, in->self->id, text, false));
+    }
+    if (!--in->reservations_out) weft_forget_changed_names(lrc);
+    return WEFT_OK;
+}
+
 static weft_status issue_names(weft_lrc *lrc, weft_note entry, const char *const *names, size_t count) {
     weft_parts *parts = weft_lrc_parts(lrc);
     for (size_t i = 0; i < count; i++) weft_parts_add_text(parts, names[i]);
@@ -16,7 +55,9 @@ weft_status weft_lrc_reserve_names(weft_lrc *lrc, const char *const *names, size
             return weft_fail(WEFT_E_ILLEGAL_NAME, "\"%s\" starts with HLA, as only the RTI's own names may",
                              names[i]);
     }
-    return issue_names(lrc, (weft_note){.kind = WEFT_ENTRY_RESERVE, .subject = multiple}, names, count);
+    WEFT_TRY(issue_names(lrc, (weft_note){.kind = WEFT_ENTRY_RESERVE, .subject = multiple}, names, count));
+    lrc->in.reservations_out++;
+    return WEFT_OK;
 }
 
 static weft_status check_reserved(const weft_lrc *lrc, const char *text) {
@@ -30,7 +71,9 @@ static weft_status check_reserved(const weft_lrc *lrc, const char *text) {
 weft_status weft_lrc_release_names(weft_lrc *lrc, const char *const *names, size_t count) {
     if (count && !names) return weft_fail(WEFT_E_INVALID_ARGUMENT, "the list of %zu names is NULL", count);
     for (size_t i = 0; i < count; i++) WEFT_TRY(check_reserved(lrc, names[i]));
-    return issue_names(lrc, (weft_note){.kind = WEFT_ENTRY_RELEASE}, names, count);
+    WEFT_TRY(issue_names(lrc, (weft_note){.kind = WEFT_ENTRY_RELEASE}, names, count));
+    for (size_t i = 0; i < count; i++) WEFT_TRY(note_change(lrc, names[i]));
+    return WEFT_OK;
 }
 
 weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name, weft_instance *instance) {
@@ -48,6 +91,7 @@ weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name
     uint64_t id = (uint64_t)in->self->id << 32 | ++in->last_registered;
     WEFT_TRY(weft_log_issue(
         lrc, (weft_note){.kind = WEFT_ENTRY_REGISTER, .subject = class_id, .number = id, .name = name}));
+    if (name) WEFT_TRY(note_change(lrc, name));
     weft_known *known = weft_known_add(lrc, weft_map_get(&in->replica->objects, id), class_id);
     if (!known) return WEFT_E_OUT_OF_MEMORY;
     weft_known_announce(lrc, known);

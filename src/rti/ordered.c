@@ -26,35 +26,42 @@ static void sift(weft_inbox *inbox, size_t index, weft_ordered_slot slot) {
 
 /* An update whose attributes differ in transportation comes as two records with one serial. */
 static uint64_t index_key(const weft_item *item) {
-    weft_message message;
-    weft_message_open(item->record, item->size, &message);
+    weft_message message = weft_item_message(item);
     return message.timing.serial * 2 + (message.head.flags & WEFT_FLAG_BEST_EFFORT);
 }
 
-static bool index_item(weft_item *item) {
+bool weft_ordered_index(weft_item *item) {
+    if (!item->retractable || !item->sender->indexed) return true;
     uint64_t key = index_key(item);
     return weft_map_get(&item->sender->by_serial, key) || weft_map_add(&item->sender->by_serial, key, item);
 }
 
+void weft_ordered_unindex(weft_item *item) {
+    if (item->retractable && item->sender->indexed)
+        weft_map_remove(&item->sender->by_serial, index_key(item));
+    item->retractable = false;
+}
+
 bool weft_ordered_push(weft_inbox *inbox, weft_item *item, weft_stamp stamp) {
     if (!weft_vec_reserve(&inbox->ordered, inbox->ordered.count + 1)) return false;
-    if (item->sender->indexed && !index_item(item)) return false;
     sift(inbox, inbox->ordered.count++, (weft_ordered_slot){stamp, item});
     return true;
 }
 
 void weft_ordered_remove(weft_inbox *inbox, weft_item *item) {
-    if (item->sender->indexed) weft_map_remove(&item->sender->by_serial, index_key(item));
     weft_ordered_slot last = inbox->ordered.items[--inbox->ordered.count];
     if (last.item != item) sift(inbox, item->heap_index, last);
 }
 
 /* Most federates never retract, so a sender's index starts with its first retraction. */
 weft_item *weft_ordered_find(weft_lrc *lrc, weft_peer *peer, uint64_t serial) {
-    if (!peer->indexed)
+    if (!peer->indexed) {
+        peer->indexed = true;
         WEFT_EACH (slot, &lrc->inbox.ordered)
-            if (slot->item->sender == peer) weft_lrc_allocated(lrc, index_item(slot->item));
-    peer->indexed = true;
+            if (slot->item->sender == peer) weft_lrc_allocated(lrc, weft_ordered_index(slot->item));
+        for (weft_item *queued = lrc->inbox.messages.first; queued; queued = queued->next)
+            if (queued->sender == peer) weft_lrc_allocated(lrc, weft_ordered_index(queued));
+    }
     weft_item *item = weft_map_get(&peer->by_serial, serial * 2);
     return item ? item : weft_map_get(&peer->by_serial, serial * 2 + WEFT_FLAG_BEST_EFFORT);
 }

@@ -81,10 +81,7 @@ weft_status weft_lrc_retract(weft_lrc *lrc, weft_retraction message) {
 
 /* [8.22] A queued copy vanishes; of one that was delivered, the handler is told. */
 void weft_retraction_take(weft_lrc *lrc, weft_peer *peer, const weft_wire_retract *retract) {
-    bool was_queued = false;
-    for (weft_item *item; (item = weft_ordered_find(lrc, peer, retract->serial)); was_queued = true)
-        weft_inbox_discard_ordered(lrc, item);
-    if (!was_queued)
+    if (!weft_inbox_withdraw(lrc, peer, retract->serial))
         weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_RETRACT,
                                      .number = weft_retraction_handle(peer->id, retract->serial).id});
     if (weft_map_remove(&lrc->in.doomed, retract->removed_instance))

@@ -81,8 +81,8 @@ static void *reserve(weft_lrc *lrc, weft_peer *peer, unsigned way, size_t size) 
     return weft_peer_reserve(lrc, peer, size, way & WEFT_FLAG_ORDERED);
 }
 
-static void send_way(weft_lrc *lrc, const outgoing *message, const weft_listener *listener, unsigned way) {
-    unsigned flags = way | (message->timed ? WEFT_FLAG_TIMED : 0);
+static bool send_way(weft_lrc *lrc, const outgoing *message, const weft_listener *listener, unsigned way,
+                     unsigned flags) {
     size_t size = weft_message_head_size(flags, message->tag.size), count = 0;
     for (size_t i = 0; i < message->count; i++) {
         if (!includes(message, &listener->wanted, way, i)) continue;
@@ -90,7 +90,7 @@ static void send_way(weft_lrc *lrc, const outgoing *message, const weft_listener
         count++;
     }
     char *at = count || !message->value_ways ? reserve(lrc, listener->peer, way, size) : NULL;
-    if (!at) return;
+    if (!at) return false;
     weft_wire_message head = {WEFT_RECORD_MESSAGE,         message->kind,   flags, (uint16_t)count,
                               (uint32_t)message->tag.size, message->subject};
     at = weft_message_write_head(at, head, message->timing, message->tag.data);
@@ -98,6 +98,16 @@ static void send_way(weft_lrc *lrc, const outgoing *message, const weft_listener
         if (includes(message, &listener->wanted, way, i))
             at = weft_message_write_value(at, &message->values[i]);
     weft_peer_commit(lrc);
+    return true;
+}
+
+static void send_ways(weft_lrc *lrc, const outgoing *message, const weft_listener *listener) {
+    unsigned flags = message->timed ? WEFT_FLAG_TIMED : 0;
+    for (unsigned ways = message->ways; ways; ways &= ways - 1) {
+        unsigned way = (unsigned)__builtin_ctz(ways);
+        if (send_way(lrc, message, listener, way, way | flags) && (way & WEFT_FLAG_ORDERED))
+            flags |= WEFT_FLAG_SEQUEL;
+    }
 }
 
 /* Goes to all listeners or to none. */
@@ -115,8 +125,7 @@ static weft_status send_to(weft_lrc *lrc, outgoing *message, const weft_listener
         WEFT_TRY(weft_retraction_begin(lrc, message->timing.stamp, removed, &message->timing.serial));
     }
     for (size_t i = 0; i < count; i++)
-        for (unsigned ways = listeners[i].peer->leaving ? 0 : message->ways; ways; ways &= ways - 1)
-            send_way(lrc, message, &listeners[i], (unsigned)__builtin_ctz(ways));
+        if (!listeners[i].peer->leaving) send_ways(lrc, message, &listeners[i]);
     if (retraction)
         *retraction =
             ordered ? weft_retraction_handle(lrc->in.self->id, message->timing.serial) : (weft_retraction){0};

@@ -29,7 +29,8 @@ static weft_time_step step_of_advance(weft_lrc *lrc, weft_advance_mode mode) {
     weft_stamp end = weft_advance_stops_early(mode) ? WEFT_MIN(time->target, first) : time->target;
     bool complete = end < time->galt || (end == time->galt && !weft_advance_is_strict(mode));
     /* Short of the grant, only stamps below GALT go, so that equal stamps keep their order by sender. */
-    if (first <= end && (complete || first < time->galt)) return WEFT_STEP_DELIVER;
+    if (lrc->inbox.ordered.count && first <= end && (complete || first < time->galt))
+        return WEFT_STEP_DELIVER;
     return complete ? WEFT_STEP_GRANT : WEFT_STEP_NONE;
 }
 
@@ -50,6 +51,7 @@ void weft_time_note_delivery(weft_lrc *lrc, weft_stamp stamp) {
     weft_time_state *time = &lrc->in.time;
     if (!time->advancing || time->mode != WEFT_ADVANCE_FLUSH_QUEUE)
         time->horizon = WEFT_MAX(time->horizon, stamp);
+    if (time->advancing && weft_advance_is_strict(time->mode)) time->sorted_below = stamp + 1;
     if (time->advancing && weft_advance_stops_early(time->mode)) time->target = WEFT_MIN(time->target, stamp);
 }
 

@@ -31,8 +31,9 @@ static void await_caps(weft_lrc *lrc) {
 
 static void answer_with_cap(weft_lrc *lrc, weft_peer *regulator) {
     const weft_time_state *time = &lrc->in.time;
+    weft_stamp open = WEFT_MAX(time->now + time->closed, time->sorted_below);
     weft_wire_cap cap = {WEFT_RECORD_CAP, .time = WEFT_MAX(time->now, time->horizon),
-                         .earliest = WEFT_MAX(time->now + time->closed, time->horizon)};
+                         .earliest = WEFT_MAX(open, time->horizon)};
     regulator->status.promise = regulator->status.claim = cap.earliest;
     weft_peer_send(lrc, regulator, &cap, sizeof cap);
 }

@@ -113,7 +113,12 @@ enum {
     WEFT_MESSAGE_PROVIDE,
     WEFT_MESSAGE_PROVIDE_CLASS
 };
-enum { WEFT_FLAG_BEST_EFFORT = 1, WEFT_FLAG_ORDERED = 2, WEFT_FLAG_TIMED = 4 };
+enum {
+    WEFT_FLAG_BEST_EFFORT = 1,
+    WEFT_FLAG_ORDERED = 2,
+    WEFT_FLAG_TIMED = 4,
+    WEFT_FLAG_SEQUEL = 8 /* an earlier record has the same serial */
+};
 
 /* Followed by weft_wire_timing if timed, the tag, and the values; each padded to 8 bytes. */
 typedef struct {

@@ -1,0 +1,9 @@
+add_library(weft_simulation STATIC actions.c calls_federation.c calls_objects.c calls_time.c channel.c
+            check_federation.c check_messages.c check_replicas.c check_time.c coordinator.c history.c keeper.c
+            model.c object_model.c script.c world.c)
+target_include_directories(weft_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(weft_simulation PUBLIC weft_rti PkgConfig::CMOCKA m)
+
+foreach(name histories malformed scenarios timelines)
+  weft_test(sim_${name} SOURCES test_${name}.c LIBRARIES weft_simulation)
+endforeach()

@@ -1,0 +1,50 @@
+/* One direction of a fake link: an outlet whose records come out later. */
+#ifndef WEFT_SIM_CHANNEL_H
+#define WEFT_SIM_CHANNEL_H
+
+#include "base/outlet.h"
+#include "sim/random.h"
+
+/* What all channels share. */
+typedef struct {
+    sim_random random;
+    uint64_t clock, records;
+    unsigned most_delay;
+    unsigned damage_odds; /* one record in so many is mutated or truncated */
+} sim_network;
+
+/* Allocated to its exact size, so that a sanitizer sees any read past the end. */
+typedef struct sim_record {
+    struct sim_record *next;
+    uint64_t due;
+    size_t size;
+    uint64_t bytes[];
+} sim_record;
+
+typedef struct {
+    weft_outlet outlet;
+    sim_network *network;
+    sim_record *first, *last, *reserved;
+    size_t count, bytes;
+    size_t unflushed; /* the newest records of a buffered channel */
+    unsigned most_delay;
+    bool buffered, lossy;
+    bool stalled; /* by a script: nothing comes out, and nobody waits for it */
+    bool ended;   /* nothing more goes in */
+} sim_channel;
+
+void sim_channel_init(sim_channel *channel, sim_network *network);
+/* The first record if it is due, which the caller frees. */
+sim_record *sim_channel_take(sim_channel *channel);
+/* Ends the channel, and loses all but the first `kept` records. */
+void sim_channel_cut(sim_channel *channel, size_t kept);
+void sim_channel_cut_anywhere(sim_channel *channel);
+
+static inline bool sim_channel_is_busy(const sim_channel *channel) {
+    return channel->first && !channel->stalled;
+}
+static inline bool sim_channel_is_over(const sim_channel *channel) {
+    return channel->ended && !channel->first && !channel->stalled;
+}
+
+#endif

@@ -1,0 +1,68 @@
+/* At rest, every replica equals the coordinator's. */
+#include <string.h>
+
+#include "sim/checks.h"
+
+static bool same_set(const weft_set *a, const weft_set *b) {
+    return weft_set_contains(a, b) && weft_set_contains(b, a);
+}
+
+static bool same_member(const weft_member *a, const weft_member *b) {
+    WEFT_EACH_ENTRY (entry, &a->declarations) {
+        const weft_declaration *ours = entry->value, *theirs = weft_map_get(&b->declarations, entry->key);
+        if (!theirs || !same_set(&ours->published, &theirs->published) ||
+            !same_set(&ours->subscribed, &theirs->subscribed) || !same_set(&ours->active, &theirs->active))
+            return false;
+    }
+    return a->id == b->id && strcmp(a->name, b->name) == 0 && a->entries == b->entries &&
+           a->regulating == b->regulating && a->constrained == b->constrained &&
+           a->hears_promises == b->hears_promises && a->automatic_resign == b->automatic_resign &&
+           a->declarations.count == b->declarations.count;
+}
+
+static bool same_object(const weft_object *a, const weft_object *b) {
+    if (!b || a->class_id != b->class_id || !a->name != !b->name || a->owners->count != b->owners->count)
+        return false;
+    for (size_t i = 0; i < a->owners->count; i++) {
+        const weft_set *share = weft_owners_share(b->owners, a->owners->shares[i].owner);
+        if (!share || !same_set(share, &a->owners->shares[i].attributes)) return false;
+    }
+    return !a->name || strcmp(a->name->text, b->name->text) == 0;
+}
+
+static bool same_name(const weft_object_name *a, const weft_object_name *b) {
+    return b && a->holder == b->holder && a->used == b->used && !a->object == !b->object;
+}
+
+static bool same_point(const weft_sync_point *a, const weft_sync_point *b) {
+    WEFT_EACH (party, &a->parties) {
+        const weft_party *theirs = b ? weft_sync_party(b, party->member) : NULL;
+        if (!theirs || theirs->state != party->state) return false;
+    }
+    return b && a->open == b->open && a->parties.count == b->parties.count;
+}
+
+void sim_check_replica(sim_federate *self) {
+    const weft_replica *ours = self->lrc->in.replica, *theirs = self->node->connection->client.federation;
+    SIM_REQUIRE(self, theirs && ours->position == theirs->position && ours->epoch == theirs->epoch,
+                "its replica is behind the log");
+    SIM_REQUIRE(self,
+                ours->members.count == theirs->members.count &&
+                    ours->objects.count == theirs->objects.count &&
+                    ours->names.by_hash.count == theirs->names.by_hash.count &&
+                    ours->sync_points.count == theirs->sync_points.count,
+                "its replica has other members, instances, names or points than the coordinator's");
+    for (size_t i = 0; i < ours->members.count; i++)
+        SIM_REQUIRE(self, same_member(ours->members.items[i], theirs->members.items[i]), "a member differs");
+    WEFT_EACH_ENTRY (entry, &ours->objects)
+        SIM_REQUIRE(self, same_object(entry->value, weft_map_get(&theirs->objects, entry->key)),
+                    "an instance differs");
+    WEFT_EACH_ENTRY (entry, &ours->names.by_hash) {
+        const weft_object_name *name = entry->value;
+        SIM_REQUIRE(self, same_name(name, weft_name_map_get(&theirs->names, name->text)),
+                    "the name \"%s\" differs", name->text);
+    }
+    WEFT_EACH (point, &ours->sync_points)
+        SIM_REQUIRE(self, same_point(point, weft_replica_sync_point(theirs, point->label)),
+                    "a point differs");
+}

@@ -1,0 +1,156 @@
+/* Races that random histories meet only rarely, each told as a timeline. */
+#include "sim/script.h"
+
+static int begin(void **state) {
+    *state = sim_world_new(1, (sim_setup){0});
+    return 0;
+}
+
+static void a_retracted_removal_that_was_not_delivered_leaves_the_instance_known(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_REGULATING, 1), *bob = sim_enter(world, "bob", 0, 0);
+    sim_instance *instance = sim_register(ann, 0, -1);
+    sim_lull(world);
+
+    bob->node->busy = true;
+    sim_message *removal = sim_send(ann, (sim_message){SIM_REMOVAL, instance, .timed = true, .stamp = 5});
+    sim_retract(ann, removal);
+    sim_lull(world);
+    bob->node->busy = false;
+    sim_lull(world);
+
+    assert_true(bob->view.instances[instance->index].known);
+    assert_false(sim_receipt_at(removal, bob).got || sim_receipt_at(removal, bob).retraction_requested);
+    sim_conclude(world);
+}
+
+static void stop_after_one_event(sim_federate *self, const weft_event *event) {
+    (void)event;
+    self->node->busy = true;
+    self->world->react = NULL;
+}
+
+static void retracting_an_update_that_is_half_delivered_causes_a_request(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_REGULATING, 1),
+                 *bob = sim_enter(world, "bob", SIM_CONSTRAINED, 0);
+    sim_instance *instance = sim_register(ann, 1, -1);
+    sim_message *update = sim_update_at(ann, instance, SIM_ORDERED | SIM_ORDERED_BEST_EFFORT, 5);
+    sim_lull(world);
+
+    world->react = stop_after_one_event;
+    sim_advance(bob, WEFT_ADVANCE_FLUSH_QUEUE, 10);
+    sim_lull(world);
+    sim_retract(ann, update);
+    sim_lull(world);
+    bob->node->busy = false;
+    sim_lull(world);
+
+    assert_int_equal(sim_receipt_at(update, bob).got, SIM_ORDERED);
+    assert_true(sim_receipt_at(update, bob).retraction_requested);
+    sim_conclude(world);
+}
+
+static void a_name_released_while_it_is_being_reserved_again_is_free_everywhere(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", 0, 0);
+    sim_reserve_name(ann, 0);
+    sim_lull(world);
+    sim_send(ann, (sim_message){SIM_REMOVAL, sim_register(ann, 0, 0)});
+
+    sim_reserve_name(ann, 0);
+    sim_release_name(ann, 0);
+    sim_lull(world);
+
+    assert_int_equal(
+        weft_lrc_register(ann->lrc, sim_tree_of(WEFT_OBJECTS)->classes[0], sim_names[0], &(weft_instance){0}),
+        WEFT_E_OBJECT_INSTANCE_NAME_NOT_RESERVED);
+    sim_conclude(world);
+}
+
+static void a_new_regulator_reflects_held_updates_before_a_timed_removal(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_REGULATING, 1);
+    sim_federate *bob = sim_enter(world, "bob", SIM_CONSTRAINED, 0),
+                 *cyd = sim_enter(world, "cyd", SIM_CONSTRAINED, 0);
+    sim_instance *instance = sim_register(ann, 1, -1);
+    sim_message *update = sim_send(ann, (sim_message){SIM_UPDATE, instance, .values = SIM_PLAIN});
+    sim_send(ann, (sim_message){SIM_REMOVAL, instance, .timed = true, .stamp = 2});
+    sim_advance(ann, WEFT_ADVANCE_TIME, 10);
+    sim_advance(cyd, WEFT_ADVANCE_TIME, 10);
+    sim_lull(world);
+
+    sim_enable_regulation(bob, 1);
+    sim_lull(world);
+
+    assert_granted(bob, 10);
+    assert_int_equal(sim_receipt_at(update, bob).got, SIM_PLAIN);
+    sim_conclude(world);
+}
+
+static void dropping_an_unwanted_message_renews_the_claim(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_BOTH, 0), *bob = sim_enter(world, "bob", SIM_BOTH, 0);
+    sim_interact_at(ann, 3);
+    bob->node->busy = true;
+    sim_advance(ann, WEFT_ADVANCE_NEXT_MESSAGE, 10);
+    sim_advance(bob, WEFT_ADVANCE_NEXT_MESSAGE, 10);
+    sim_lull(world);
+
+    sim_declare(bob, WEFT_UNSUBSCRIBE, WEFT_INTERACTIONS, SIM_ORDERED_CLASS, 0);
+    bob->node->busy = false;
+    sim_lull(world);
+
+    assert_granted(ann, 10);
+    assert_granted(bob, 10);
+    sim_conclude(world);
+}
+
+static void a_new_regulator_cannot_slip_in_among_equal_stamps(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", 0, 0), *bob = sim_enter(world, "bob", SIM_CONSTRAINED, 0);
+    sim_federate *cyd = sim_enter(world, "cyd", SIM_REGULATING, 1);
+    sim_interact_at(cyd, 5);
+    sim_advance(cyd, WEFT_ADVANCE_TIME, 7);
+    sim_advance(bob, WEFT_ADVANCE_TIME, 10);
+    sim_lull(world);
+
+    /* Bob has had what is stamped 5, and Ann's name would have come first. */
+    sim_enable_regulation(ann, 5);
+    sim_lull(world);
+
+    assert_true(sim_interact_at(ann, ann->view.time.now + 5)->stamp > 5);
+    sim_conclude(world);
+}
+
+static void a_cap_beyond_all_time_delivers_nothing_from_an_empty_queue(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_CONSTRAINED, 0),
+                 *bob = sim_enter(world, "bob", SIM_CONSTRAINED, 0);
+    bob->node->paused = true;
+    sim_enable_regulation(ann, 1);
+    sim_lull(world);
+
+    weft_wire_cap cap = {WEFT_RECORD_CAP, WEFT_NEVER, WEFT_NEVER};
+    weft_lrc_receive(ann->lrc, weft_lrc_peer(ann->lrc, bob->id), WEFT_ROUTE_DIRECT, &cap, sizeof cap, NULL);
+
+    weft_event event;
+    assert_true(weft_lrc_next_event(ann->lrc, &event));
+    assert_int_equal(event.kind, WEFT_EVENT_REGULATION_ENABLED);
+    sim_world_free(world);
+}
+
+#define TIMELINE(name) cmocka_unit_test_setup(name, begin)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TIMELINE(a_retracted_removal_that_was_not_delivered_leaves_the_instance_known),
+        TIMELINE(retracting_an_update_that_is_half_delivered_causes_a_request),
+        TIMELINE(a_name_released_while_it_is_being_reserved_again_is_free_everywhere),
+        TIMELINE(a_new_regulator_reflects_held_updates_before_a_timed_removal),
+        TIMELINE(dropping_an_unwanted_message_renews_the_claim),
+        TIMELINE(a_new_regulator_cannot_slip_in_among_equal_stamps),
+        TIMELINE(a_cap_beyond_all_time_delivers_nothing_from_an_empty_queue),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
