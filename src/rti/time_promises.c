@@ -71,7 +71,10 @@ static weft_stamp own_claim(const weft_lrc *lrc) {
 static void raise_promise(weft_lrc *lrc) {
     weft_time_state *time = &lrc->in.time;
     weft_stamp from = time->advancing || time->regulation == WEFT_TAKING_PLACE ? time->target : time->now;
-    if (waits_for_next_message(time)) {
+    if (waits_for_next_message(time) && time->mode == WEFT_ADVANCE_FLUSH_QUEUE) {
+        /* It makes no claim, so following GALT until the grant is taken would have everyone creep. */
+        from = time->now;
+    } else if (waits_for_next_message(time)) {
         from = WEFT_MAX(time->now, WEFT_MIN(expected_wake(lrc), time->galt));
         time->horizon = WEFT_MAX(time->horizon, from);
     }

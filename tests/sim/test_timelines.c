@@ -140,6 +140,20 @@ static void a_cap_beyond_all_time_delivers_nothing_from_an_empty_queue(void **st
     sim_world_free(world);
 }
 
+static void a_flush_that_is_not_polled_makes_nobody_creep(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_BOTH, 0), *bob = sim_enter(world, "bob", SIM_BOTH, 0);
+    uint64_t records = world->network.records;
+
+    bob->node->busy = true;
+    sim_advance(bob, WEFT_ADVANCE_FLUSH_QUEUE, 10);
+    sim_advance(ann, WEFT_ADVANCE_NEXT_MESSAGE, 10);
+    sim_lull(world);
+
+    assert_in_range(world->network.records - records, 1, 10);
+    sim_conclude(world);
+}
+
 #define TIMELINE(name) cmocka_unit_test_setup(name, begin)
 
 int main(void) {
@@ -151,6 +165,7 @@ int main(void) {
         TIMELINE(dropping_an_unwanted_message_renews_the_claim),
         TIMELINE(a_new_regulator_cannot_slip_in_among_equal_stamps),
         TIMELINE(a_cap_beyond_all_time_delivers_nothing_from_an_empty_queue),
+        TIMELINE(a_flush_that_is_not_polled_makes_nobody_creep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

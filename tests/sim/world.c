@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-enum { MOST_ROUNDS = 100000, PROBE_ROUNDS = 2 * SIM_MOST_NODES };
+enum { MOST_ROUNDS = 5000, PROBE_ROUNDS = 2 * SIM_MOST_NODES };
 
 sim_world *sim_world_new(uint64_t seed, sim_setup setup) {
     static const char *const names[SIM_MOST_NODES] = {"dee", "bob", "fay", "ann", "eve", "cyd"};
