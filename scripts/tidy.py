@@ -13,11 +13,13 @@ from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# The commands may be GCC's, with options that mean nothing to Clang.
+LENIENCE = ["--extra-arg=-Wno-ignored-optimization-argument", "--extra-arg=-Wno-unknown-warning-option"]
 
 
 def check(database: str, file: str) -> bool:
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "-p", database, file]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *LENIENCE, "-p", database]
+    result = subprocess.run([*command, file], capture_output=True, text=True, check=False)
     if result.returncode:
         print(result.stdout or result.stderr, end="", flush=True)
     return result.returncode == 0
