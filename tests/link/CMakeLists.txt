@@ -1,0 +1,3 @@
+weft_test(link_frames SOURCES test_frames.c LIBRARIES weft_link)
+weft_test(link_ring SOURCES test_ring.c LIBRARIES weft_link)
+weft_test(link_ring_threads SOURCES test_ring_threads.c LIBRARIES weft_link LABELS threaded)
