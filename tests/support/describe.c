@@ -1,0 +1,145 @@
+/* An event as a line of text. */
+#include <stdio.h>
+#include <string.h>
+
+#include "support/federate.h"
+
+enum { MOST_SHOWN_BYTES = 32 };
+
+__attribute__((format(printf, 2, 3))) static void add(char *line, const char *format, ...) {
+    size_t length = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line + length, LINE_BYTES - length, format, arguments);
+    va_end(arguments);
+}
+
+static void add_value(char *line, const char *name, const void *data, size_t size) {
+    if (size > MOST_SHOWN_BYTES)
+        add(line, " %s=(%zu bytes)", name, size);
+    else
+        add(line, " %s=%.*s", name, (int)size, size ? (const char *)data : "");
+}
+
+static void add_tag(char *line, weft_bytes tag) {
+    if (tag.size) add_value(line, "tag", tag.data, tag.size);
+}
+
+static void add_message(char *line, const weft_message_info *message) {
+    if (message->time.kind) add(line, " at %g", time_value(message->time));
+    if (message->received_order == WEFT_ORDER_TIMESTAMP) add(line, " ordered");
+    if (message->transportation == WEFT_BEST_EFFORT) add(line, " best-effort");
+    add_tag(line, message->tag);
+}
+
+/* Lookups may fail, as when the federate is resigning in another thread. */
+#define NAME(lookup, ...) (lookup(self->rti, __VA_ARGS__, &name) ? "?" : name)
+
+static const char *last_part(const char *path) { return strrchr(path, '.') ? strrchr(path, '.') + 1 : path; }
+
+static const char *instance_name(federate *self, weft_instance instance) {
+    const char *name;
+    for (size_t i = 0; i < MOST_NAMED; i++)
+        if (self->discovered[i].instance.id == instance.id) return self->discovered[i].name;
+    return NAME(weft_instance_name, instance);
+}
+
+static void describe_discovery(federate *self, const weft_event *event, char *line) {
+    const char *name;
+    size_t slot = self->discovered_count++ % MOST_NAMED;
+    self->discovered[slot].instance = event->discover.instance;
+    (void)snprintf(self->discovered[slot].name, sizeof self->discovered[slot].name, "%s",
+                   event->discover.name);
+    add(line, "discover %s as %s", event->discover.name,
+        last_part(NAME(weft_object_class_name, event->discover.object_class)));
+}
+
+static void describe_reflection(federate *self, const weft_event *event, char *line) {
+    const char *name;
+    add(line, "reflect %s", instance_name(self, event->reflect.instance));
+    for (size_t i = 0; i < event->reflect.count; i++) {
+        const weft_attribute_value *value = &event->reflect.values[i];
+        add_value(line, NAME(weft_attribute_name, event->reflect.object_class, value->attribute), value->data,
+                  value->size);
+    }
+    add_message(line, &event->message);
+}
+
+static void describe_interaction(federate *self, const weft_event *event, char *line) {
+    const char *name;
+    weft_interaction_class sent_as = event->interaction.interaction_class;
+    add(line, "interaction %s", last_part(NAME(weft_interaction_class_name, sent_as)));
+    for (size_t i = 0; i < event->interaction.count; i++) {
+        const weft_parameter_value *value = &event->interaction.values[i];
+        add_value(line, NAME(weft_parameter_name, sent_as, value->parameter), value->data, value->size);
+    }
+    add_message(line, &event->message);
+}
+
+static void describe_request(federate *self, const weft_event *event, char *line) {
+    const char *name;
+    weft_object_class known_as = {0};
+    weft_known_class(self->rti, event->provide.instance, &known_as);
+    add(line, "provide %s", instance_name(self, event->provide.instance));
+    for (size_t i = 0; i < event->provide.count; i++)
+        add(line, " %s", NAME(weft_attribute_name, known_as, event->provide.attributes[i]));
+    add_tag(line, event->provide.tag);
+}
+
+void describe_event(federate *self, const weft_event *event, char line[LINE_BYTES]) {
+    const char *name;
+    *line = 0;
+    switch (event->kind) {
+    case WEFT_EVENT_CONNECTION_LOST: add(line, "connection lost: %s", event->reason); break;
+    case WEFT_EVENT_FEDERATIONS:
+        add(line, "federations");
+        for (size_t i = 0; i < event->federations.count; i++)
+            add(line, " %s:%s", event->federations.items[i].name,
+                event->federations.items[i].time_kind == WEFT_TIME_FLOAT64 ? "float64" : "integer64");
+        break;
+    case WEFT_EVENT_FEDERATE_LOST: add(line, "lost %s: %s", event->lost.name, event->lost.reason); break;
+    case WEFT_EVENT_SYNC_REGISTERED: add(line, "registered %s", event->sync.label); break;
+    case WEFT_EVENT_SYNC_REFUSED:
+        add(line, "refused %s: %s", event->sync.label,
+            event->sync.refusal == WEFT_SYNC_LABEL_NOT_UNIQUE ? "not unique" : "member not joined");
+        break;
+    case WEFT_EVENT_SYNC_ANNOUNCED:
+        add(line, "announced %s", event->sync.label);
+        add_tag(line, event->sync.tag);
+        break;
+    case WEFT_EVENT_SYNCHRONIZED:
+        add(line, "synchronized %s", event->sync.label);
+        for (size_t i = 0; i < event->sync.failed_count; i++)
+            add(line, " failed=%s", NAME(weft_federate_name, event->sync.failed[i]));
+        break;
+    case WEFT_EVENT_START_REGISTRATION:
+    case WEFT_EVENT_STOP_REGISTRATION:
+        add(line, "%s registering %s", event->kind == WEFT_EVENT_START_REGISTRATION ? "start" : "stop",
+            last_part(NAME(weft_object_class_name, event->object_class)));
+        break;
+    case WEFT_EVENT_INTERACTIONS_ON:
+    case WEFT_EVENT_INTERACTIONS_OFF:
+        add(line, "%s sending %s", event->kind == WEFT_EVENT_INTERACTIONS_ON ? "start" : "stop",
+            last_part(NAME(weft_interaction_class_name, event->interaction_class)));
+        break;
+    case WEFT_EVENT_NAMES_RESERVED:
+    case WEFT_EVENT_NAMES_REFUSED:
+        add(line, "%s %s", event->names.multiple ? "names" : "name",
+            event->kind == WEFT_EVENT_NAMES_RESERVED ? "reserved" : "refused");
+        for (size_t i = 0; i < event->names.count; i++) add(line, " %s", event->names.items[i]);
+        break;
+    case WEFT_EVENT_DISCOVER: describe_discovery(self, event, line); break;
+    case WEFT_EVENT_REFLECT: describe_reflection(self, event, line); break;
+    case WEFT_EVENT_INTERACTION: describe_interaction(self, event, line); break;
+    case WEFT_EVENT_REMOVE:
+        add(line, "remove %s", instance_name(self, event->removed));
+        add_message(line, &event->message);
+        break;
+    case WEFT_EVENT_PROVIDE: describe_request(self, event, line); break;
+    case WEFT_EVENT_REGULATION_ENABLED: add(line, "regulating %g", time_value(event->time)); break;
+    case WEFT_EVENT_CONSTRAINED_ENABLED: add(line, "constrained %g", time_value(event->time)); break;
+    case WEFT_EVENT_GRANT: add(line, "grant %g", time_value(event->time)); break;
+    case WEFT_EVENT_RETRACT: add(line, "retract"); break;
+    default: add(line, "event %d", (int)event->kind);
+    }
+}

@@ -1,0 +1,24 @@
+/* Several hosts: network namespaces on a bridge, with no way out. They have no names, and end with the test.
+ */
+#ifndef WEFT_TESTS_HOSTS_H
+#define WEFT_TESTS_HOSTS_H
+
+#include "support/scene.h"
+
+/* Host n, from 1, has the address HOST_PREFIX "n" on eth0. Its cable is "cable<n>" on the switch. */
+#define HOST_PREFIX "192.0.2."
+enum { SWITCH = 0, MOST_HOSTS = 4 };
+
+/* Skips the test if that is not permitted. */
+void hosts_create(int count);
+/* Moves the calling thread, and so its later children, to a host. */
+void host_enter(int host);
+/* Runs a shell command on a host. Returns its exit status. */
+int host_run(int host, const char *command);
+/* A file of a host's /proc/net, as file_text gives it. */
+const char *host_statistics(int host, const char *name);
+
+int hosts_close(void **state);
+#define HOSTS_TEST(name) cmocka_unit_test_setup_teardown(name, scene_open, hosts_close)
+
+#endif
