@@ -1,0 +1,199 @@
+/* Federations across hosts. The coordinator is on host 1. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/crew.h"
+#include "support/hosts.h"
+
+enum { GOSSIP_COUNT = 500 };
+
+static const int *host_of; /* each mate's */
+static void (*role_on_host)(int index);
+
+/* The files go where federates and the coordinator look by default, so neither is told anything. */
+static void set_up_hosts(const char *serve_arguments) {
+    hosts_create(3);
+    host_enter(1);
+    child *init = command_start("'%s' serve --init --address " HOST_PREFIX "1", WEFT_COMMAND);
+    CHECK_THAT(child_status(init) == 0, "%s", command_output(init));
+    coordinator_start(serve_arguments);
+    CHECK(strstr(command_output(scene.coordinator), "with TLS"));
+    *scene.settings = 0;
+}
+
+static void enter_and_play(int index) {
+    host_enter(host_of[index]);
+    role_on_host(index);
+}
+
+static void start_on_hosts(int size, const int *hosts, void (*role)(int index)) {
+    host_of = hosts;
+    role_on_host = role;
+    crew_start(size, enter_and_play);
+}
+
+/* The number that comes `skipped` numbers after the last mention of a label. */
+static uint64_t statistic(int host, const char *file, const char *label, int skipped) {
+    const char *text = host_statistics(host, file), *last = NULL;
+    for (; (text = strstr(text, label)); text++) last = text;
+    CHECK(last);
+    char *rest = (char *)last + strlen(label);
+    while (skipped--) (void)strtoull(rest, &rest, 10);
+    return strtoull(rest, NULL, 10);
+}
+
+static uint64_t datagrams_received(int host) { return statistic(host, "snmp", "\nUdp:", 0); }
+static uint64_t bytes_received(int host, const char *interface) {
+    return statistic(host, "dev", interface, 0);
+}
+
+SCENARIO(many_federates_step_across_hosts_and_outlive_one) {
+    set_up_hosts("");
+    start_on_hosts(7, (const int[]){1, 2, 2, 2, 3, 3, 3}, stepper);
+    crew_await_steps(100);
+    child_kill(crew.process[2]);
+    crew_await_steps(100);
+    crew_stop_stepping();
+    CHECK(crew.board->of[0].lost == 1 << 2 && crew.board->of[6].lost == 1 << 2);
+}
+
+static weft_status try_to_connect(const char *settings) {
+    weft_rti *rti;
+    weft_status status = weft_connect(&(weft_connect_options){settings}, &rti);
+    return status ? status : weft_disconnect(rti);
+}
+
+SCENARIO(wrong_credentials_are_refused_with_the_reason) {
+    set_up_hosts("");
+    host_enter(2);
+    REFUSED(try_to_connect("secret=guess"), CONNECTION_FAILED, HOST_PREFIX "1:8989", "secret");
+    REFUSED(try_to_connect("certificate=00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff"),
+            CONNECTION_FAILED, "certificate");
+    REFUSED(try_to_connect("secret=;certificate="), CONNECTION_FAILED, "settings file");
+    REFUSED(try_to_connect("address=" HOST_PREFIX "3"), CONNECTION_FAILED, HOST_PREFIX "3", "weft serve");
+    OK(try_to_connect(NULL));
+}
+
+SCENARIO(listening_beyond_loopback_takes_credentials_or_consent) {
+    hosts_create(3);
+    host_enter(1);
+    child *refused =
+        command_start("exec '%s' serve --domain %s --listen " HOST_PREFIX "1", WEFT_COMMAND, scene.domain);
+    CHECK(child_status(refused) == 1);
+    CHECK(strstr(command_output(refused), "--init") && strstr(command_output(refused), "--insecure"));
+
+    coordinator_start("--insecure");
+    (void)snprintf(scene.settings, sizeof scene.settings, "crcHost=" HOST_PREFIX "1");
+    start_on_hosts(2, (const int[]){2, 3}, stepper);
+    crew_await_steps(50);
+    crew_stop_stepping();
+}
+
+/* A pair starts out relayed, so the first tries may come too early. */
+static bool steps_while_the_coordinator_is_paused(void) {
+    child_pause(scene.coordinator);
+    uint64_t goal = crew.board->of[0].steps + 200;
+    for (double end_s = now_s() + 2; now_s() < end_s && crew.board->of[0].steps < goal;) sleep_s(0.001);
+    bool stepped = crew.board->of[0].steps >= goal;
+    child_resume(scene.coordinator);
+    crew_await_steps(50);
+    return stepped;
+}
+
+SCENARIO(data_goes_directly_between_hosts_and_through_memory_within_one) {
+    set_up_hosts("");
+    start_on_hosts(3, (const int[]){2, 2, 3}, stepper);
+    crew_await_steps(50);
+    AWAIT(steps_while_the_coordinator_is_paused());
+    crew_stop_stepping();
+    CHECK(bytes_received(2, " lo:") == 0);
+    CHECK(bytes_received(3, "eth0:") > 200000);
+}
+
+static void gossiper(int index) {
+    mate *self = mate_join(index, index ? LISTENS : SILENT);
+    while (!crew.board->cue) {
+        if (!index) mate_gossip(self);
+        OK(weft_poll(self->federate->rti, 0.0005, NULL));
+    }
+    federate_close(self->federate);
+}
+
+SCENARIO(best_effort_goes_over_udp) {
+    set_up_hosts("");
+    start_on_hosts(2, (const int[]){2, 3}, gossiper);
+    AWAIT(datagrams_received(3) > GOSSIP_COUNT);
+    uint64_t before = crew.board->of[1].gossip_received, segments = statistic(3, "snmp", "\nTcp:", 9);
+    AWAIT(crew.board->of[1].gossip_received > before + GOSSIP_COUNT);
+    CHECK(statistic(3, "snmp", "\nTcp:", 9) - segments < GOSSIP_COUNT / 5);
+    crew.board->cue = 1;
+    crew_finish();
+}
+
+SCENARIO(best_effort_arrives_where_udp_is_blocked) {
+    set_up_hosts("");
+    if (host_run(3, "nft 'add table ip wall; add chain ip wall in { type filter hook input priority 0; }; "
+                    "add rule ip wall in ip protocol udp drop'")) {
+        print_message("Blocking UDP takes the nft command.\n");
+        skip();
+    }
+    start_on_hosts(2, (const int[]){2, 3}, gossiper);
+    AWAIT(crew.board->of[1].gossip_received > GOSSIP_COUNT);
+    CHECK(datagrams_received(3) == 0);
+    crew.board->cue = 1;
+    crew_finish();
+}
+
+/* What they send each other vanishes, as behind a firewall. */
+static void part_hosts_2_and_3(void) {
+    CHECK(host_run(2, "ip neighbour replace " HOST_PREFIX "3 lladdr 02:00:00:00:00:99 dev eth0") == 0);
+    CHECK(host_run(3, "ip neighbour replace " HOST_PREFIX "2 lladdr 02:00:00:00:00:99 dev eth0") == 0);
+}
+
+SCENARIO(a_pair_that_cannot_connect_is_relayed) {
+    set_up_hosts("");
+    part_hosts_2_and_3();
+    setenv("WEFT_SETTINGS", "timeout_s=2", 1);
+    start_on_hosts(3, (const int[]){1, 2, 3}, stepper);
+    /* Through the moment when dialling is given up. */
+    for (double end_s = now_s() + 3.5; now_s() < end_s;) crew_await_steps(20);
+    crew_stop_stepping();
+    for (int i = 0; i < 3; i++) CHECK(!crew.board->of[i].lost);
+}
+
+static void stepper_unless_cut_off(int index) {
+    if (index < 2) {
+        stepper(index);
+        return;
+    }
+    mate *self = mate_join(index, STEPS);
+    for (int i = 0; i < 50; i++) mate_step(self);
+    POLL_UNTIL(self->federate, self->tally->disconnected);
+}
+
+SCENARIO(a_host_that_goes_silent_is_declared_lost) {
+    set_up_hosts("--timeout 2");
+    setenv("WEFT_SETTINGS", "timeout_s=2", 1);
+    start_on_hosts(3, (const int[]){1, 2, 3}, stepper_unless_cut_off);
+    AWAIT(crew.board->of[2].steps == 50);
+    CHECK(host_run(SWITCH, "ip link set cable3 nomaster") == 0);
+    CHECK(child_status(crew.process[2]) == 0);
+    crew_await_steps(20);
+    crew_stop_stepping();
+    CHECK(crew.board->of[0].lost == 1 << 2 && crew.board->of[1].lost == 1 << 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HOSTS_TEST(many_federates_step_across_hosts_and_outlive_one),
+        HOSTS_TEST(wrong_credentials_are_refused_with_the_reason),
+        HOSTS_TEST(listening_beyond_loopback_takes_credentials_or_consent),
+        HOSTS_TEST(data_goes_directly_between_hosts_and_through_memory_within_one),
+        HOSTS_TEST(best_effort_goes_over_udp),
+        HOSTS_TEST(best_effort_arrives_where_udp_is_blocked),
+        HOSTS_TEST(a_pair_that_cannot_connect_is_relayed),
+        HOSTS_TEST(a_host_that_goes_silent_is_declared_lost),
+    };
+    return RUN_OVER("auto", tests);
+}
