@@ -154,6 +154,55 @@ static void a_flush_that_is_not_polled_makes_nobody_creep(void **state) {
     sim_conclude(world);
 }
 
+static void wake_by_a_slow_message(sim_world *world, bool sender_stops_regulating) {
+    sim_federate *ann = sim_enter(world, "ann", SIM_REGULATING, 1),
+                 *bob = sim_enter(world, "bob", SIM_BOTH, 1);
+    sim_federate *cyd = sim_enter(world, "cyd", SIM_CONSTRAINED, 0);
+    sim_advance(bob, WEFT_ADVANCE_NEXT_MESSAGE, 100);
+    sim_advance(cyd, WEFT_ADVANCE_TIME, 50);
+    sim_lull(world);
+
+    /* Bob still claims 101, and Cyd must see that something is on its way to wake him. */
+    sim_end_of(bob, ann)->stream.stalled = true;
+    sim_interact_at(ann, 5);
+    if (sender_stops_regulating)
+        sim_disable_regulation(ann);
+    else
+        sim_advance(ann, WEFT_ADVANCE_TIME, 100);
+    sim_quiesce(world);
+    assert_true(cyd->view.time.advancing);
+
+    sim_end_of(bob, ann)->stream.stalled = false;
+    sim_lull(world);
+    assert_granted(bob, 5);
+    sim_interact_at(bob, 6);
+    sim_conclude(world);
+}
+
+static void a_claim_is_void_while_a_message_is_in_flight(void **state) {
+    wake_by_a_slow_message(*state, false);
+}
+
+static void a_claim_is_void_once_the_regulators_change(void **state) { wake_by_a_slow_message(*state, true); }
+
+static void a_bound_from_earlier_regulators_does_not_cover_a_new_one(void **state) {
+    sim_world *world = *state;
+    sim_federate *ann = sim_enter(world, "ann", SIM_BOTH, 1), *bob = sim_enter(world, "bob", SIM_BOTH, 1);
+    sim_federate *cyd = sim_enter(world, "cyd", SIM_CONSTRAINED, 0);
+    sim_end_of(ann, bob)->stream.stalled = sim_end_of(bob, ann)->stream.stalled = true;
+    sim_advance(ann, WEFT_ADVANCE_NEXT_MESSAGE, 100);
+    sim_advance(bob, WEFT_ADVANCE_NEXT_MESSAGE, 100);
+    sim_quiesce(world);
+    assert_true(sim_time_value(weft_lrc_galt(cyd->lrc)) == 101);
+    sim_kill(ann);
+    sim_kill(bob);
+
+    sim_enter(world, "dee", SIM_REGULATING, 1);
+
+    assert_true(sim_time_value(weft_lrc_galt(cyd->lrc)) == 1);
+    sim_conclude(world);
+}
+
 #define TIMELINE(name) cmocka_unit_test_setup(name, begin)
 
 int main(void) {
@@ -166,6 +215,9 @@ int main(void) {
         TIMELINE(a_new_regulator_cannot_slip_in_among_equal_stamps),
         TIMELINE(a_cap_beyond_all_time_delivers_nothing_from_an_empty_queue),
         TIMELINE(a_flush_that_is_not_polled_makes_nobody_creep),
+        TIMELINE(a_claim_is_void_while_a_message_is_in_flight),
+        TIMELINE(a_claim_is_void_once_the_regulators_change),
+        TIMELINE(a_bound_from_earlier_regulators_does_not_cover_a_new_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
