@@ -146,10 +146,12 @@ void weft_inbox_unorder(weft_lrc *lrc) {
     while (lrc->inbox.ordered.count) {
         weft_item *item = lrc->inbox.ordered.items[0].item;
         weft_ordered_remove(&lrc->inbox, item);
-        uint64_t *account = queued_account(item, true);
-        if (account) *account -= weft_message_cost(item->size);
-        item->sender->queued_items--;
-        weft_inbox_push(lrc, &lrc->inbox.messages, item);
+        if (item->account == WEFT_COUNTED_STREAM) {
+            item->sender->ordered_bytes -= weft_message_cost(item->size);
+            item->sender->queued_bytes += weft_message_cost(item->size);
+        }
+        item->sequence = ++lrc->inbox.sequence;
+        weft_queue_push(&lrc->inbox.messages, item);
     }
 }
 
