@@ -25,6 +25,7 @@ need_group() {
         need libssl-dev pkg-config --atleast-version=3 openssl
         need libxml2-dev pkg-config --exists libxml-2.0
         need libjansson-dev pkg-config --exists jansson
+        need libsqlite3-dev pkg-config --exists sqlite3
         ;;
     test)
         need libcmocka-dev pkg-config --exists cmocka

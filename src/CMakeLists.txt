@@ -11,6 +11,7 @@ weft_layer(fom weft_base LibXml2::LibXml2)
 weft_layer(rti weft_fom)
 weft_layer(link weft_base OpenSSL::SSL)
 weft_layer(node weft_rti weft_link)
+weft_layer(record weft_node PkgConfig::SQLITE PkgConfig::JANSSON)
 
 file(RELATIVE_PATH command_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR}/weft)
 target_compile_definitions(weft_node PRIVATE WEFT_VERSION="${PROJECT_VERSION}"
@@ -25,7 +26,7 @@ set_target_properties(weft-rti PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION $
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(weft ${cli_sources})
-target_link_libraries(weft PRIVATE weft_node PkgConfig::JANSSON)
+target_link_libraries(weft PRIVATE weft_record weft_node PkgConfig::JANSSON)
 
 # A message passes through many small functions in several layers. Fat objects let tests link without that cost.
 if(NOT WEFT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -12,6 +12,9 @@ static const struct {
 } commands[] = {
     {"serve", "coordinate federations across hosts", weft_command_serve},
     {"fom", "summarise, check or merge object models", weft_command_fom},
+    {"record", "write what a federation sends to a file", weft_command_record},
+    {"replay", "play a recording back as a federate", weft_command_replay},
+    {"export", "write a recording as CSV or JSON", weft_command_export},
     {"bench", "time the RTI on this machine", weft_command_bench},
 };
 
