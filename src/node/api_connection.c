@@ -17,13 +17,13 @@ static void destroy(weft_rti *rti) {
     weft_tls_close(&rti->tls);
     weft_fd_close(&rti->leader_kick);
     weft_fd_close(&rti->ready_flag);
-    sem_destroy(&rti->changed);
+
     explicit_bzero(rti, sizeof *rti);
     free(rti);
 }
 
 static void initialise(weft_rti *rti, const weft_connect_options *options) {
-    sem_init(&rti->changed, 0, 0);
+
     rti->ready_flag = rti->leader_kick = rti->service.kick = rti->service.timer = -1;
     rti->fork_count = weft_fork_count;
     rti->cores = weft_usable_cores();

@@ -28,6 +28,11 @@ typedef struct {
     int64_t tick_ns, tend_due_ns;
 } weft_service;
 
+typedef struct weft_follower {
+    struct weft_follower *next;
+    sem_t woken;
+} weft_follower;
+
 struct weft_rti {
     weft_spin_lock lock;
     unsigned fork_count;
@@ -48,11 +53,11 @@ struct weft_rti {
     weft_pace pace;
     unsigned cores;
 
-    /* Sleeping: one caller sleeps on the links, and the others on `changed` */
-    unsigned followers, posts_ahead;
+    /* Sleeping: one caller sleeps on the links, and the others until it or anyone has news */
+    weft_follower *followers;
     bool leader_asleep, leader_kicked;
     int leader_kick;
-    sem_t changed;
+
     unsigned blocked_senders;
 
     /* Events */

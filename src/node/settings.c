@@ -132,31 +132,37 @@ static char *trimmed(char *text) {
     return text + quoted;
 }
 
-/* A value may hold spaces, so it ends only before the next "word=". Returns the rest. */
+/* True at the start of a comment, a separator, or the space before another "word=". */
+static bool ends_value(const char *at) {
+    if (!*at || *at == ',' || *at == ';') return true;
+    if (!isspace((unsigned char)*at)) return false;
+    if (at[1] == '#') return true;
+    const char *word_end = at + 1 + strcspn(at + 1, " \t=,;");
+    return word_end > at + 1 && word_end[strspn(word_end, " \t")] == '=';
+}
+
+/* A value may hold spaces, and in quotes anything. Returns the rest of the line. */
 static char *cut_value(char *value) {
-    char *key = strchr(value, '=');
-    for (; key; key = strchr(key + 1, '=')) {
-        char *start = key;
-        while (start > value && isspace((unsigned char)start[-1])) start--;
-        while (start > value && !isspace((unsigned char)start[-1])) start--;
-        if (start == value) continue;
-        start[-1] = 0;
-        return start;
-    }
-    return NULL;
+    char *start = value + strspn(value, " \t"),
+         *closing = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
+    char *end = closing ? closing : value;
+    while (!ends_value(end)) end++;
+    if (*end) *end++ = 0;
+    return end;
 }
 
 static weft_status read_line(reader *in, char *line) {
-    for (char *hash = line; (hash = strchr(hash, '#')); hash++)
-        if (hash == line || isspace((unsigned char)hash[-1])) *hash-- = 0;
-    for (char *rest; (rest = strsep(&line, ",;"));)
-        for (char *value; rest && (value = strchr(rest, '='));) {
-            *value++ = 0;
-            const char *key = trimmed(rest);
-            rest = cut_value(value);
-            weft_status status = take_pair(in, key, trimmed(value));
-            if (status) return weft_fail_within(status, "setting %s", key);
-        }
+    while (*(line += strspn(line, " \t,;")) && *line != '#') {
+        char *value = line + strcspn(line, "=,;"), *key = line;
+        line = value;
+        if (*value != '=') continue;
+        *value++ = 0;
+        line = cut_value(value);
+        key = trimmed(key);
+        const char *space = strrchr(key, ' '); /* after another vendor's bare words */
+        weft_status status = take_pair(in, space ? space + 1 : key, trimmed(value));
+        if (status) return weft_fail_within(status, "setting %s", key);
+    }
     return WEFT_OK;
 }
 

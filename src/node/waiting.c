@@ -14,9 +14,8 @@ bool weft_process_is_blocked_elsewhere(const weft_rti *rti) {
     return atomic_load_explicit(&blocked_in_process, memory_order_relaxed) > rti->blocked_senders;
 }
 
-/* A post that finds its follower gone only wakes a later one early. */
 void weft_wake_followers(weft_rti *rti) {
-    for (; rti->posts_ahead < rti->followers; rti->posts_ahead++) sem_post(&rti->changed);
+    for (; rti->followers; rti->followers = rti->followers->next) sem_post(&rti->followers->woken);
 }
 
 static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
@@ -36,12 +35,16 @@ static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
 
 static void follow(weft_rti *rti, int64_t deadline_ns) {
     struct timespec deadline = weft_timespec(deadline_ns);
-    rti->followers++;
+    weft_follower self = {.next = rti->followers};
+    sem_init(&self.woken, 0, 0);
+    rti->followers = &self;
     weft_unlock(rti);
-    bool posted = sem_clockwait(&rti->changed, CLOCK_MONOTONIC, &deadline) == 0;
+    sem_clockwait(&self.woken, CLOCK_MONOTONIC, &deadline);
     weft_lock(rti);
-    rti->posts_ahead -= posted;
-    rti->followers--;
+    weft_follower **place = &rti->followers;
+    while (*place && *place != &self) place = &(*place)->next;
+    if (*place) *place = self.next;
+    sem_destroy(&self.woken);
 }
 
 bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
