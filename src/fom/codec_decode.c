@@ -152,8 +152,8 @@ static weft_status decode_measured(decoder *in, const weft_layout *layout, const
     uint64_t length;
     WEFT_TRY(take_bits(in, layout, 4, false, &length));
     bool is_known = chosen && chosen->layout;
-    if (!length && !is_known) return WEFT_OK;
     WEFT_TRY(skip(in, layout, padding(in, layout->alternative_boundary)));
+    if (!length && !is_known) return WEFT_OK;
     if (length > in->end - in->at) return misfit(in, layout, "the bytes end too soon");
     if (!is_known) { /* from a module that this model lacks */
         static const weft_layout octet = {.size = 1, .is_octet = true};

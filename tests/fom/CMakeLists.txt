@@ -6,6 +6,9 @@ foreach(topic read limits merge lookup check write properties published memory)
 endforeach()
 weft_test(test_fom_hosting SOURCES test_hosting.c LIBRARIES fom_test_support weft_fom LABELS threaded)
 target_link_options(test_fom_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=reallocarray)
+weft_test(test_fom_codec SOURCES test_codec.c tokens.c LIBRARIES fom_test_support weft_fom)
+weft_test(test_fom_codec_helpers SOURCES test_codec_helpers.cpp tokens.c LIBRARIES fom_test_support weft_fom fedtime1516e)
+target_compile_options(test_fom_codec_helpers PRIVATE -O0)
 
 add_test(NAME test_fom_command COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py -v)
 set_tests_properties(test_fom_command PROPERTIES TIMEOUT 300
