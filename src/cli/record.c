@@ -31,6 +31,11 @@ static weft_status take_option(void *context, int letter, const char *value) {
     }
 }
 
+static void warn(const char *message) {
+    weft_clear_progress();
+    fprintf(stderr, "weft record: %s so far\n", message);
+}
+
 int weft_command_record(int argc, char **argv) {
     static const struct option known[] = {WEFT_COMMON_OPTIONS,
                                           {"wait", no_argument, NULL, 'w'},
@@ -39,7 +44,7 @@ int weft_command_record(int argc, char **argv) {
                                           {"force", no_argument, NULL, 'f'},
                                           {"name", required_argument, NULL, 'n'},
                                           {0}};
-    weft_record_options options = {0};
+    weft_record_options options = {.warn = warn};
     weft_record_command command = {
         "record", help, "h", known, take_option, &options, 2, 2, "a federation and a file"};
     int exit_status;

@@ -67,7 +67,8 @@ static weft_status mark_stale(void *context, weft_instance instance) {
 
 static bool is_wanted(const recorder *self, const weft_fom_tree *tree, uint32_t class_id) {
     const weft_class_filter *filter = &self->options->classes;
-    if (!self->options->mom && weft_class_is_of_mom(tree, class_id)) return false;
+    bool only_named = filter->included.count && !weft_class_filter_passes(filter, tree, WEFT_FOM_ROOT);
+    if (!self->options->mom && !only_named && weft_class_is_of_mom(tree, class_id)) return false;
     /* Subscribing to a root would make everything from a later module arrive as the root. */
     if (class_id == WEFT_FOM_ROOT && !filter->included.count) return false;
     return weft_class_filter_passes(filter, tree, class_id);
@@ -283,6 +284,7 @@ static weft_status record(recorder *self) {
     self->seen.fom = weft_survey_take(self->federate.rti).fom;
     WEFT_TRY(subscribe_tree(self, true));
     WEFT_TRY(subscribe_tree(self, false));
+    if (weft_class_filter_check(&options->classes, self->seen.fom)) options->warn(weft_error_message());
     self->seen.fom = NULL;
     weft_time_kind time_kind;
     WEFT_TRY(weft_query_time_kind(self->federate.rti, &time_kind));
@@ -294,7 +296,9 @@ static weft_status record(recorder *self) {
     if (status == WEFT_E_NOT_CONNECTED) WEFT_TRY(weft_writer_commit(self->writer));
     WEFT_TRY(status);
     WEFT_TRY(weft_writer_finish(self->writer));
-    return weft_class_filter_check(&options->classes, self->seen.fom);
+    status = weft_class_filter_check(&options->classes, self->seen.fom);
+    return status ? weft_fail_within(status, "%s is written, but a filter fit nothing", options->path)
+                  : WEFT_OK;
 }
 
 weft_status weft_record(const weft_record_options *options, uint64_t *event_count) {

@@ -11,6 +11,8 @@ typedef struct {
     weft_class_filter classes;
     bool replace, wait, mom;
     double seconds; /* zero for no limit */
+    /* Hears of a filter that names no class so far. A later module may yet bring it. */
+    void (*warn)(const char *message);
 } weft_record_options;
 
 /* Records until it is stopped, the time is up, or the last other federate has left. */

@@ -1,0 +1,27 @@
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+  <objects><objectClass><name>HLAobjectRoot</name>
+    <attribute><name>HLAprivilegeToDeleteObject</name><order>TimeStamp</order></attribute>
+    <objectClass><name>Ship</name>
+      <attribute><name>Cargo</name><dataType>HLAinteger64BE</dataType><order>TimeStamp</order></attribute>
+      <attribute><name>Fix</name><dataType>Fix</dataType><order>TimeStamp</order></attribute>
+      <attribute><name>Flag</name><dataType>HLAunicodeString</dataType><order>Receive</order></attribute>
+      <attribute><name>Log</name></attribute>
+      <objectClass><name>Tug</name>
+        <attribute><name>Pull</name><dataType>HLAfloat32LE</dataType></attribute>
+      </objectClass>
+    </objectClass>
+  </objectClass></objects>
+  <interactions><interactionClass><name>HLAinteractionRoot</name>
+    <interactionClass><name>Hail</name><order>TimeStamp</order>
+      <parameter><name>Words</name><dataType>HLAASCIIstring</dataType></parameter>
+    </interactionClass>
+  </interactionClass></interactions>
+  <dataTypes>
+    <arrayDataTypes><arrayData><name>Point</name><dataType>HLAfloat64BE</dataType>
+      <cardinality>2</cardinality><encoding>HLAfixedArray</encoding></arrayData></arrayDataTypes>
+    <fixedRecordDataTypes><fixedRecordData><name>Fix</name><encoding>HLAfixedRecord</encoding>
+      <field><name>Sure</name><dataType>HLAboolean</dataType></field>
+      <field><name>At</name><dataType>Point</dataType></field>
+    </fixedRecordData></fixedRecordDataTypes>
+  </dataTypes>
+</objectModel>
