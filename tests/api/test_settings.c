@@ -56,6 +56,11 @@ SCENARIO(a_file_may_have_a_byte_order_mark_and_comments) {
     OK(reach(NULL));
 }
 
+SCENARIO(a_quoted_value_may_hold_separators) {
+    join("resident");
+    OK(reach(text("file=\"%s\"; link=relay", scene_file("one, two; #3 x=y", scene.settings))));
+}
+
 SCENARIO(the_caller_overrides_the_environment_which_overrides_the_file) {
     join("resident");
     CHECK(mkdir(text("%s/weft", scene.directory), 0700) == 0);
@@ -117,6 +122,7 @@ int main(void) {
         TEST(the_address_may_be_given_as_other_rtis_take_it),
         TEST(boilerplate_for_other_rtis_means_this_host),
         TEST(a_file_may_have_a_byte_order_mark_and_comments),
+        TEST(a_quoted_value_may_hold_separators),
         TEST(the_caller_overrides_the_environment_which_overrides_the_file),
         TEST(bad_values_are_refused_by_name),
         TEST(a_failed_connection_says_what_to_start),
