@@ -18,7 +18,10 @@ static weft_status write_module(module_files *files, const weft_recorded_module 
     if (asprintf(&path, "%s/%zu-%.100s", files->folder, files->paths.count + 1,
                  slash ? slash + 1 : module->name) < 0)
         return weft_fail_memory();
-    files->paths.items[files->paths.count++] = path;
+    if (!weft_vec_push(&files->paths, path)) {
+        free(path);
+        return weft_fail_memory();
+    }
     FILE *file = fopen(path, "wxe");
     bool written = file && fwrite(module->source.data, 1, module->source.size, file) == module->source.size;
     if (file && fclose(file)) written = false;

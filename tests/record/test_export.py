@@ -27,9 +27,9 @@ class Export(Case):
         self.assertEqual(
             self.rows()[2],
             {
-                "event": 3, "wall": 3, "time": 1, "kind": "update", "sender": "alice", "class": "HLAobjectRoot.Ship",
-                "instance": "Argo", "order": "timestamp", "transportation": "reliable", "tag": "0x6869",
-                "values": {"Cargo": 10, "Fix": {"Sure": "HLAtrue", "At": [0.1, -2.5]}},
+                "event": 3, "wall": 3, "time": 1, "kind": "update", "sender": "alice", "instance": "Argo",
+                "class": "HLAobjectRoot.Ship", "order": "timestamp", "transportation": "reliable",
+                "tag": "0x6869", "values": {"Cargo": 10, "Fix": {"Sure": "HLAtrue", "At": [0.1, -2.5]}},
             },
         )  # fmt: skip
 

@@ -22,12 +22,13 @@ class Record(Case):
         ship.do("retract", "update Argo - - Flag=00000000", "delete Argo - bye")
         ship.leave()
         self.assertIn("Recorded 8 events", self.finish(recorder))
+        seven = (7).to_bytes(8, "big")
         columns = "kind, sender, instance, member, value, time, sent_order, transportation, tag, retracted"
         self.assertEqual(
             self.query(f"SELECT {columns} FROM history WHERE class IS NOT NULL"),
             [
                 ("discover", "alice", "Argo", None, None, None, None, None, None, 0),
-                ("update", "alice", "Argo", "Cargo", bytes(7) + b"\7", 1.5, "timestamp", "reliable", b"first", 0),
+                ("update", "alice", "Argo", "Cargo", seven, 1.5, "timestamp", "reliable", b"first", 0),
                 ("interaction", "alice", None, "Words", b"\0\0\0\2hi", 9, "timestamp", "reliable", None, 1),
                 ("update", "alice", "Argo", "Flag", bytes(4), None, "receive", "reliable", None, 0),
                 ("remove", "alice", "Argo", None, None, None, "receive", "reliable", b"bye", 0),
@@ -80,7 +81,8 @@ class Record(Case):
         ship.leave()
         self.finish(recorder)
         self.finish(other)
-        self.assertEqual([row[:2] for row in self.story()], [(k, "Argo") for k in ("discover", "update", "remove")])
+        expected = [(kind, "Argo") for kind in ("discover", "update", "remove")]
+        self.assertEqual([row[:2] for row in self.story()], expected)
         self.assertEqual(self.story(file="hails.db"), [("interaction", None, None, {"Words": ""})])
 
     def test_tells_of_a_filter_that_fits_nothing(self) -> None:

@@ -44,7 +44,8 @@ class Replay(Case):
 
     def test_starts_from_the_state_at_a_logical_time(self) -> None:
         story = self.record_replay("--fast", "--from-time", "3.5", "--until-time", "4", "--exclude", "Tug")
-        self.assertEqual([row[:3] for row in story], [("discover", "Argo", None), ("update", "Argo", None), ("update", "Argo", 4)])
+        expected = [("discover", "Argo", None), ("update", "Argo", None), ("update", "Argo", 4)]
+        self.assertEqual([row[:3] for row in story], expected)
         self.assertEqual([row[3]["Cargo"] for row in story[1:]], [30, 2**53 - 1])
 
     def test_starts_from_the_state_at_a_wall_time(self) -> None:
