@@ -23,7 +23,9 @@ typedef struct {
     const char *settings; /* key=value pairs; none means this host's coordinator, started on demand */
     weft_handler *handler;
     void *user;
-    bool immediate; /* call the handler from a thread of the RTI's, rather than from weft_poll */
+    bool immediate;     /* call the handler from a thread of the RTI's, rather than from weft_poll */
+    const char *secret; /* credentials, in place of the setting; if wrong, connecting fails with
+                           WEFT_E_UNAUTHORIZED */
 } weft_connect_options;
 
 /* [4.2] */
@@ -73,6 +75,8 @@ WEFT_API weft_status weft_create_federation(weft_rti *rti, const char *federatio
 WEFT_API weft_status weft_destroy_federation(weft_rti *rti, const char *federation);
 /* [4.7] Answered by WEFT_EVENT_FEDERATIONS. */
 WEFT_API weft_status weft_list_federations(weft_rti *rti);
+/* [HLA 4] Answered by WEFT_EVENT_MEMBERS or WEFT_EVENT_NO_SUCH_FEDERATION. */
+WEFT_API weft_status weft_list_members(weft_rti *rti, const char *federation);
 /* [4.9] `self` may be NULL. */
 WEFT_API weft_status weft_join(weft_rti *rti, const char *federation, const weft_join_options *options,
                                weft_federate *self);
@@ -91,11 +95,28 @@ WEFT_API weft_status weft_register_sync_point(weft_rti *rti, const char *label,
 /* [4.14] */
 WEFT_API weft_status weft_achieve_sync_point(weft_rti *rti, const char *label, bool successfully);
 
+/* From WEFT_EVENT_SAVE_INITIATED or WEFT_EVENT_RESTORE_BEGUN until the outcome, other events wait, and
+ * services that would change the federation fail with WEFT_E_SAVE_IN_PROGRESS or WEFT_E_RESTORE_IN_PROGRESS.
+ */
+
+/* [4.16] At a logical time, or with a time of kind WEFT_TIME_NONE as soon as possible. */
+WEFT_API weft_status weft_request_save(weft_rti *rti, const char *label, weft_time time);
+/* [4.18, 4.19, 4.21, 4.22] */
+WEFT_API weft_status weft_begin_save(weft_rti *rti);
+WEFT_API weft_status weft_complete_save(weft_rti *rti, bool successfully);
+WEFT_API weft_status weft_abort_save(weft_rti *rti);
+WEFT_API weft_status weft_query_save_status(weft_rti *rti);
+/* [4.24, 4.28, 4.30, 4.31] */
+WEFT_API weft_status weft_request_restore(weft_rti *rti, const char *label);
+WEFT_API weft_status weft_complete_restore(weft_rti *rti, bool successfully);
+WEFT_API weft_status weft_abort_restore(weft_rti *rti);
+WEFT_API weft_status weft_query_restore_status(weft_rti *rti);
+
 /* ---- Declaration management ---- */
 
 typedef struct {
     bool passive;            /* receive, but do not make publishers' classes relevant */
-    const char *update_rate; /* a rate that the FOM names */
+    const char *update_rate; /* a rate that the FOM names, which thins out best-effort updates */
 } weft_subscribe_options;
 
 /* [5.2] Adds to what is published. */
@@ -121,6 +142,19 @@ WEFT_API weft_status weft_subscribe_interaction(weft_rti *rti, weft_interaction_
                                                 const weft_subscribe_options *options);
 WEFT_API weft_status weft_unsubscribe_interaction(weft_rti *rti, weft_interaction_class interaction_class);
 
+/* [HLA 4] Interactions directed at instances of a class. A subscriber gets those aimed at an instance that it
+ * knows and owns an attribute of, or if `universally` at any that it knows. Withdrawing with NULL for the
+ * classes withdraws all. */
+WEFT_API weft_status weft_publish_directed(weft_rti *rti, weft_object_class object_class,
+                                           const weft_interaction_class *classes, size_t count);
+WEFT_API weft_status weft_unpublish_directed(weft_rti *rti, weft_object_class object_class,
+                                             const weft_interaction_class *classes, size_t count);
+WEFT_API weft_status weft_subscribe_directed(weft_rti *rti, weft_object_class object_class,
+                                             const weft_interaction_class *classes, size_t count,
+                                             bool universally);
+WEFT_API weft_status weft_unsubscribe_directed(weft_rti *rti, weft_object_class object_class,
+                                               const weft_interaction_class *classes, size_t count);
+
 /* ---- Object management ---- */
 
 typedef struct {
@@ -145,9 +179,15 @@ WEFT_API weft_status weft_update(weft_rti *rti, weft_instance instance, const we
 WEFT_API weft_status weft_send_interaction(weft_rti *rti, weft_interaction_class interaction_class,
                                            const weft_parameter_value *values, size_t count,
                                            const weft_send_options *options);
+/* [HLA 4] */
+WEFT_API weft_status weft_send_directed(weft_rti *rti, weft_interaction_class interaction_class,
+                                        weft_instance target, const weft_parameter_value *values,
+                                        size_t count, const weft_send_options *options);
 /* [6.14] */
 WEFT_API weft_status weft_delete_instance(weft_rti *rti, weft_instance instance,
                                           const weft_send_options *options);
+/* [6.16] An instance that is still in scope is then discovered anew. */
+WEFT_API weft_status weft_forget_instance(weft_rti *rti, weft_instance instance);
 /* [6.19] */
 WEFT_API weft_status weft_request_instance_update(weft_rti *rti, weft_instance instance,
                                                   const weft_attribute *attributes, size_t count,
@@ -155,6 +195,108 @@ WEFT_API weft_status weft_request_instance_update(weft_rti *rti, weft_instance i
 WEFT_API weft_status weft_request_class_update(weft_rti *rti, weft_object_class object_class,
                                                const weft_attribute *attributes, size_t count,
                                                weft_bytes tag);
+
+/* [6.23, 6.25, 6.27, 6.29] Each is answered by an event, and a change holds from its confirmation. */
+WEFT_API weft_status weft_change_attribute_transportation(weft_rti *rti, weft_instance instance,
+                                                          const weft_attribute *attributes, size_t count,
+                                                          weft_transportation transportation);
+WEFT_API weft_status weft_query_attribute_transportation(weft_rti *rti, weft_instance instance,
+                                                         weft_attribute attribute);
+WEFT_API weft_status weft_change_interaction_transportation(weft_rti *rti,
+                                                            weft_interaction_class interaction_class,
+                                                            weft_transportation transportation);
+WEFT_API weft_status weft_query_interaction_transportation(weft_rti *rti, weft_federate federate,
+                                                           weft_interaction_class interaction_class);
+/* [HLA 4] For attributes that this federate comes to own from now on, of instances that it knows as this
+ * class. */
+WEFT_API weft_status weft_change_default_transportation(weft_rti *rti, weft_object_class object_class,
+                                                        const weft_attribute *attributes, size_t count,
+                                                        weft_transportation transportation);
+WEFT_API weft_status weft_change_default_order(weft_rti *rti, weft_object_class object_class,
+                                               const weft_attribute *attributes, size_t count,
+                                               weft_order order);
+
+/* ---- Ownership management ---- */
+
+/* [7.2] Gives attributes up, whether or not anyone takes them. */
+WEFT_API weft_status weft_divest(weft_rti *rti, weft_instance instance, const weft_attribute *attributes,
+                                 size_t count, weft_bytes tag);
+/* [7.3, 7.6, 7.14] Offers attributes, and keeps them until it confirms, once a taker has come. */
+WEFT_API weft_status weft_offer_ownership(weft_rti *rti, weft_instance instance,
+                                          const weft_attribute *attributes, size_t count, weft_bytes tag);
+WEFT_API weft_status weft_confirm_divestiture(weft_rti *rti, weft_instance instance,
+                                              const weft_attribute *attributes, size_t count, weft_bytes tag);
+WEFT_API weft_status weft_cancel_offer(weft_rti *rti, weft_instance instance,
+                                       const weft_attribute *attributes, size_t count);
+/* [7.8, 7.15] Takes what is free, and asks the owners of the rest. */
+WEFT_API weft_status weft_acquire(weft_rti *rti, weft_instance instance, const weft_attribute *attributes,
+                                  size_t count, weft_bytes tag);
+WEFT_API weft_status weft_cancel_acquisition(weft_rti *rti, weft_instance instance,
+                                             const weft_attribute *attributes, size_t count);
+/* [7.9] Takes what is free or on offer, and asks nobody. */
+WEFT_API weft_status weft_acquire_if_available(weft_rti *rti, weft_instance instance,
+                                               const weft_attribute *attributes, size_t count,
+                                               weft_bytes tag);
+/* [7.12] */
+WEFT_API weft_status weft_deny_release(weft_rti *rti, weft_instance instance,
+                                       const weft_attribute *attributes, size_t count, weft_bytes tag);
+/* [7.13] Gives up those that someone wants, and lists them in `divested`, which has room for `count`. */
+WEFT_API weft_status weft_divest_if_wanted(weft_rti *rti, weft_instance instance,
+                                           const weft_attribute *attributes, size_t count, weft_bytes tag,
+                                           weft_attribute *divested, size_t *divested_count);
+/* [7.17] Answered by an event for each owner. */
+WEFT_API weft_status weft_query_ownership(weft_rti *rti, weft_instance instance,
+                                          const weft_attribute *attributes, size_t count);
+/* [7.19] */
+WEFT_API weft_status weft_owns_attribute(weft_rti *rti, weft_instance instance, weft_attribute attribute,
+                                         bool *owned);
+
+/* ---- Data distribution management ----
+ * Two regions overlap if they share a dimension, and their ranges meet in each that they share. What has no
+ * region is in the default one, which overlaps all. A region can be used once it has been committed. */
+
+/* [9.2 to 9.4] */
+WEFT_API weft_status weft_create_region(weft_rti *rti, const weft_dimension *dimensions, size_t count,
+                                        weft_region *region);
+WEFT_API weft_status weft_commit_regions(weft_rti *rti, const weft_region *regions, size_t count);
+WEFT_API weft_status weft_delete_region(weft_rti *rti, weft_region region);
+/* [10.28] Fills up to `capacity` handles and sets `count` to how many there are. */
+WEFT_API weft_status weft_region_dimensions(weft_rti *rti, weft_region region, weft_dimension *dimensions,
+                                            size_t capacity, size_t *count);
+/* [10.29, 10.30] A range that is set counts from the next commit. */
+WEFT_API weft_status weft_get_range(weft_rti *rti, weft_region region, weft_dimension dimension,
+                                    weft_range *range);
+WEFT_API weft_status weft_set_range(weft_rti *rti, weft_region region, weft_dimension dimension,
+                                    weft_range range);
+/* [9.5 to 9.7] */
+WEFT_API weft_status weft_register_in_regions(weft_rti *rti, weft_object_class object_class, const char *name,
+                                              const weft_attribute_regions *pairs, size_t count,
+                                              weft_instance *instance);
+WEFT_API weft_status weft_associate_regions(weft_rti *rti, weft_instance instance,
+                                            const weft_attribute_regions *pairs, size_t count);
+WEFT_API weft_status weft_unassociate_regions(weft_rti *rti, weft_instance instance,
+                                              const weft_attribute_regions *pairs, size_t count);
+/* [9.8 to 9.11] These stand beside subscriptions without regions, and neither kind undoes the other. */
+WEFT_API weft_status weft_subscribe_in_regions(weft_rti *rti, weft_object_class object_class,
+                                               const weft_attribute_regions *pairs, size_t count,
+                                               const weft_subscribe_options *options);
+WEFT_API weft_status weft_unsubscribe_in_regions(weft_rti *rti, weft_object_class object_class,
+                                                 const weft_attribute_regions *pairs, size_t count);
+WEFT_API weft_status weft_subscribe_interaction_in_regions(weft_rti *rti,
+                                                           weft_interaction_class interaction_class,
+                                                           const weft_region *regions, size_t count,
+                                                           const weft_subscribe_options *options);
+WEFT_API weft_status weft_unsubscribe_interaction_in_regions(weft_rti *rti,
+                                                             weft_interaction_class interaction_class,
+                                                             const weft_region *regions, size_t count);
+/* [9.12, 9.13] */
+WEFT_API weft_status weft_send_in_regions(weft_rti *rti, weft_interaction_class interaction_class,
+                                          const weft_parameter_value *values, size_t count,
+                                          const weft_region *regions, size_t region_count,
+                                          const weft_send_options *options);
+WEFT_API weft_status weft_request_update_in_regions(weft_rti *rti, weft_object_class object_class,
+                                                    const weft_attribute_regions *pairs, size_t count,
+                                                    weft_bytes tag);
 
 /* ---- Time management ---- */
 
@@ -245,14 +387,25 @@ WEFT_API weft_status weft_attribute_dimensions(weft_rti *rti, weft_object_class 
                                                size_t capacity, size_t *count);
 WEFT_API weft_status weft_interaction_dimensions(weft_rti *rti, weft_interaction_class interaction_class,
                                                  weft_dimension *dimensions, size_t capacity, size_t *count);
+/* [HLA 4] Those of all its attributes. */
+WEFT_API weft_status weft_object_class_dimensions(weft_rti *rti, weft_object_class object_class,
+                                                  weft_dimension *dimensions, size_t capacity, size_t *count);
 /* [10.25 to 10.27] */
 WEFT_API weft_status weft_find_dimension(weft_rti *rti, const char *name, weft_dimension *dimension);
 WEFT_API weft_status weft_dimension_name(weft_rti *rti, weft_dimension dimension, const char **name);
 WEFT_API weft_status weft_dimension_upper_bound(weft_rti *rti, weft_dimension dimension, uint64_t *bound);
 /* [10.31] */
 WEFT_API weft_status weft_normalize_federate(weft_rti *rti, weft_federate federate, uint64_t *value);
-/* [10.33, 10.34, 10.39, 10.40] */
+/* [10.32, HLA 4] */
+WEFT_API weft_status weft_normalize_service_group(weft_rti *rti, weft_service_group group, uint64_t *value);
+WEFT_API weft_status weft_normalize_object_class(weft_rti *rti, weft_object_class object_class,
+                                                 uint64_t *value);
+WEFT_API weft_status weft_normalize_interaction_class(weft_rti *rti, weft_interaction_class interaction_class,
+                                                      uint64_t *value);
+WEFT_API weft_status weft_normalize_instance(weft_rti *rti, weft_instance instance, uint64_t *value);
+/* [10.33 to 10.40, HLA 4] Setting one of the four advisory switches to what it is already is a failure. */
 WEFT_API weft_status weft_set_switch(weft_rti *rti, weft_switch which, bool on);
+WEFT_API weft_status weft_get_switch(weft_rti *rti, weft_switch which, bool *on);
 /* The federation's kind of time. */
 WEFT_API weft_status weft_query_time_kind(weft_rti *rti, weft_time_kind *kind);
 

@@ -140,7 +140,8 @@ extern "C" {
     X(OUT_OF_MEMORY, OutOfMemory)                                                                            \
     X(PROTOCOL_ERROR, ProtocolError)                                                                         \
     X(RECEIVER_FULL, ReceiverFull)                                                                           \
-    X(SYSTEM_ERROR, SystemError)
+    X(SYSTEM_ERROR, SystemError)                                                                             \
+    X(UNAUTHORIZED, Unauthorized)
 
 typedef enum weft_status {
     WEFT_OK = 0,

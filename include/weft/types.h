@@ -38,6 +38,23 @@ typedef struct {
     uint64_t id;
 } weft_retraction;
 
+typedef struct {
+    uint64_t id;
+} weft_region;
+
+/* From `lower` up to, but not including, `upper`. */
+typedef struct {
+    uint64_t lower, upper;
+} weft_range;
+
+/* Each of the regions goes with each of the attributes. */
+typedef struct {
+    const weft_attribute *attributes;
+    size_t attribute_count;
+    const weft_region *regions;
+    size_t region_count;
+} weft_attribute_regions;
+
 typedef enum { WEFT_TIME_NONE, WEFT_TIME_FLOAT64, WEFT_TIME_INTEGER64 } weft_time_kind;
 
 /* A logical time or interval, of the federation's kind. All zero bytes mean "no time". */
@@ -92,6 +109,33 @@ typedef enum {
     WEFT_RESIGN_NO_ACTION
 } weft_resign_action;
 
-typedef enum { WEFT_SWITCH_OBJECT_CLASS_RELEVANCE, WEFT_SWITCH_INTERACTION_RELEVANCE } weft_switch;
+/* Each starts as the FOM sets it. */
+typedef enum {
+    WEFT_SWITCH_OBJECT_CLASS_RELEVANCE,
+    WEFT_SWITCH_INTERACTION_RELEVANCE,
+    WEFT_SWITCH_ATTRIBUTE_RELEVANCE,
+    WEFT_SWITCH_ATTRIBUTE_SCOPE,
+    WEFT_SWITCH_CONVEY_REGIONS,
+    WEFT_SWITCH_CONVEY_PRODUCER,
+    WEFT_SWITCH_SERVICE_REPORTING,
+    WEFT_SWITCH_EXCEPTION_REPORTING,
+    WEFT_SWITCH_SERVICE_REPORTS_TO_FILE,
+    /* These hold for the whole federation, and a federate only reads them. */
+    WEFT_SWITCH_AUTO_PROVIDE,
+    WEFT_SWITCH_DELAY_SUBSCRIPTION_EVALUATION,
+    WEFT_SWITCH_ADVISORIES_USE_KNOWN_CLASS,
+    WEFT_SWITCH_RELAXED_DDM,
+    WEFT_SWITCH_NON_REGULATED_GRANT
+} weft_switch;
+
+typedef enum {
+    WEFT_GROUP_FEDERATION,
+    WEFT_GROUP_DECLARATION,
+    WEFT_GROUP_OBJECT,
+    WEFT_GROUP_OWNERSHIP,
+    WEFT_GROUP_TIME,
+    WEFT_GROUP_DATA_DISTRIBUTION,
+    WEFT_GROUP_SUPPORT
+} weft_service_group;
 
 #endif

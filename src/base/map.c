@@ -17,6 +17,7 @@ bool weft_map_add(weft_map *map, uint64_t key, void *value) {
         weft_map grown = {.capacity = map->capacity ? map->capacity * 2 : 8};
         grown.entries = calloc(grown.capacity, sizeof *grown.entries);
         if (!grown.entries) return false;
+        grown.shift = 64 - (unsigned)__builtin_ctzll(grown.capacity);
         WEFT_EACH_ENTRY (entry, map) place(&grown, *entry);
         free(map->entries);
         *map = grown;
@@ -52,7 +53,7 @@ void weft_map_free(weft_map *map) {
     *map = (weft_map){0};
 }
 
-static uint64_t hash_name(const char *name) {
+uint64_t weft_hash_text(const char *name) {
     uint64_t hash = 0xCBF29CE484222325U; /* FNV-1a */
     for (; *name; name++) hash = (hash ^ (unsigned char)*name) * 0x100000001B3U;
     return hash;
@@ -61,7 +62,7 @@ static uint64_t hash_name(const char *name) {
 static const char *name_of(const void *value) { return *(const char *const *)value; }
 
 static size_t find_name(const weft_map *map, const char *name) {
-    uint64_t hash = hash_name(name);
+    uint64_t hash = weft_hash_text(name);
     for (size_t at = weft_map_home(map, hash);; at = next_slot(map, at)) {
         const weft_map_entry *entry = &map->entries[at];
         if (!entry->value || (entry->key == hash && strcmp(name_of(entry->value), name) == 0)) return at;
@@ -73,7 +74,7 @@ void *weft_name_map_get(const weft_name_map *map, const char *name) {
 }
 
 bool weft_name_map_add(weft_name_map *map, void *value) {
-    return weft_map_add(&map->by_hash, hash_name(name_of(value)), value);
+    return weft_map_add(&map->by_hash, weft_hash_text(name_of(value)), value);
 }
 
 void *weft_name_map_remove(weft_name_map *map, const char *name) {

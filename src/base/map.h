@@ -14,13 +14,13 @@ typedef struct {
 typedef struct {
     weft_map_entry *entries;
     size_t count, capacity;
+    unsigned shift; /* leaves as many of a hash's top bits as the capacity needs */
 } weft_map;
 
 /* Four consecutive keys share a cache line, since handles are mostly made and used in order. */
 static inline size_t weft_map_home(const weft_map *map, uint64_t key) {
     uint64_t mixed = (key >> 2) * 0x9E3779B97F4A7C15U;
-    mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15U;
-    return ((mixed >> 32 << 2) | (key & 3)) & (map->capacity - 1);
+    return (mixed >> map->shift) ^ (key & 3);
 }
 
 static inline void *weft_map_get(const weft_map *map, uint64_t key) {
@@ -39,6 +39,8 @@ void weft_map_free(weft_map *map);
 #define WEFT_EACH_ENTRY(entry, map)                                                                          \
     for (weft_map_entry *entry = (map)->entries; entry && entry < (map)->entries + (map)->capacity; entry++) \
         if (entry->value)
+
+uint64_t weft_hash_text(const char *name);
 
 /* Values are structs whose first member is their name, as a `const char *` or `char *`. */
 typedef struct {

@@ -4,17 +4,30 @@
 
 #include "base/outlet.h"
 
-void weft_parts_add(weft_parts *parts, const void *data, size_t size) {
+static void *add_room(weft_parts *parts, size_t size) {
     uint64_t head = size;
     size_t start = parts->bytes.count, end = start + sizeof head + weft_padded(size);
     if (!weft_vec_reserve(&parts->bytes, end)) {
         parts->out_of_memory = true;
-        return;
+        return NULL;
     }
     memset(parts->bytes.items + end - 8, 0, 8);
     memcpy(parts->bytes.items + start, &head, sizeof head);
-    if (size) memcpy(parts->bytes.items + start + sizeof head, data, size);
     parts->bytes.count = end;
+    return parts->bytes.items + start + sizeof head;
+}
+
+static void *reserve(weft_outlet *outlet, size_t size) {
+    return add_room(&((weft_parts_outlet *)outlet)->parts, size);
+}
+
+static void commit(weft_outlet *outlet) { (void)outlet; }
+
+weft_parts_outlet weft_parts_outlet_new(void) { return (weft_parts_outlet){{reserve, commit}}; }
+
+void weft_parts_add(weft_parts *parts, const void *data, size_t size) {
+    void *room = add_room(parts, size);
+    if (room && size) memcpy(room, data, size);
 }
 
 void weft_parts_add_text(weft_parts *parts, const char *text) {

@@ -4,6 +4,7 @@
 
 #include <weft/types.h>
 
+#include "base/outlet.h"
 #include "base/set.h"
 #include "base/vec.h"
 
@@ -20,6 +21,14 @@ static inline void weft_parts_free(weft_parts *parts) { weft_vec_free(&parts->by
 static inline weft_bytes weft_parts_bytes(const weft_parts *parts) {
     return (weft_bytes){parts->bytes.items, parts->bytes.count};
 }
+
+/* An outlet that adds each record as a part. */
+typedef struct {
+    weft_outlet outlet;
+    weft_parts parts;
+} weft_parts_outlet;
+
+weft_parts_outlet weft_parts_outlet_new(void);
 
 /* Each takes the first part off `rest` and points into it. False at the end, or if the part is malformed. */
 bool weft_parts_take(weft_bytes *rest, weft_bytes *part);

@@ -29,6 +29,23 @@ bool weft_set_unite(weft_set *set, const weft_set *other) {
     return true;
 }
 
+bool weft_set_put(weft_set *set, uint32_t number, bool member) {
+    weft_set_remove(set, number);
+    return !member || weft_set_add(set, number);
+}
+
+bool weft_set_copy(weft_set *set, const weft_set *other) {
+    weft_set_clear(set);
+    return weft_set_unite(set, other);
+}
+
+bool weft_set_unite_common(weft_set *set, const weft_set *a, const weft_set *b) {
+    size_t count = WEFT_MIN(a->count, b->count);
+    if (!widen(set, count)) return false;
+    for (size_t i = 0; i < count; i++) set->words[i] |= a->words[i] & b->words[i];
+    return true;
+}
+
 void weft_set_remove(weft_set *set, uint32_t number) {
     if (number / 64 < set->count) set->words[number / 64] &= ~((uint64_t)1 << (number % 64));
 }

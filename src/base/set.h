@@ -19,7 +19,11 @@ static inline bool weft_set_has(const weft_set *set, uint32_t number) {
 
 /* These are false when memory ran out. */
 bool weft_set_add(weft_set *set, uint32_t number);
+bool weft_set_put(weft_set *set, uint32_t number, bool member);
 bool weft_set_unite(weft_set *set, const weft_set *other);
+bool weft_set_copy(weft_set *set, const weft_set *other);
+/* Adds what `a` and `b` have in common. */
+bool weft_set_unite_common(weft_set *set, const weft_set *a, const weft_set *b);
 
 void weft_set_remove(weft_set *set, uint32_t number);
 void weft_set_subtract(weft_set *set, const weft_set *other);

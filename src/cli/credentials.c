@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os/files.h"
 #include "base/vec.h"
 
 enum { VALID_DAYS = 20 * 365, HEX_KEY_BYTES = 2 * WEFT_KEY_BYTES + 1 };
@@ -16,19 +17,6 @@ void weft_credential_paths_in(const char *directory, weft_credential_paths *path
     (void)snprintf(paths->key, sizeof paths->key, "%s/key.pem", directory);
     (void)snprintf(paths->secret, sizeof paths->secret, "%s/secret", directory);
     (void)snprintf(paths->settings, sizeof paths->settings, "%s/settings", directory);
-}
-
-static weft_status make_directories(const char *directory) {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s", directory);
-    for (char *slash = path; slash;) {
-        slash = *slash ? strchr(slash + 1, '/') : NULL;
-        if (slash) *slash = 0;
-        if (mkdir(path, 0700) && errno != EEXIST)
-            return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot make %s", path);
-        if (slash) *slash = '/';
-    }
-    return WEFT_OK;
 }
 
 static X509 *self_signed(EVP_PKEY *key, const char *host) {
@@ -75,7 +63,7 @@ static weft_status fill(FILE *files[FILE_COUNT], const weft_endpoint *address) {
 }
 
 weft_status weft_credentials_create(const char *directory, const weft_endpoint *address) {
-    WEFT_TRY(make_directories(directory));
+    WEFT_TRY(weft_make_directories(directory));
     weft_credential_paths paths;
     weft_credential_paths_in(directory, &paths);
     const char *names[FILE_COUNT] = {paths.certificate, paths.key, paths.secret, paths.settings};

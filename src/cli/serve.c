@@ -8,12 +8,14 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "base/os/files.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "node/coordinator.h"
 
 static const char help[] =
-    "Usage: weft serve [--listen HOST[:PORT]] [--insecure] [--dir DIR] [--domain NAME] [--timeout SECONDS]\n"
+    "Usage: weft serve [--listen HOST[:PORT]] [--insecure] [--dir DIR] [--domain NAME] [--saves DIR] "
+    "[--timeout S]\n"
     "       weft serve --init [--address HOST[:PORT]] [--dir DIR]\n"
     "\n"
     "Runs the coordinator of federations. On one host federates start one themselves; several hosts need "
@@ -25,6 +27,7 @@ static const char help[] =
     "  --listen A       where to listen (default: every interface once DIR is set up, else 127.0.0.1:8989)\n"
     "  --insecure       let anyone in, unencrypted\n"
     "  --domain NAME    serve this host's federates that have the setting domain=NAME\n"
+    "  --saves DIR      where saved federations are kept (default: ~/.local/state/weft/saves)\n"
     "  --timeout S      declare a federate lost when its host is silent this long (default: 10)\n"
     "\n"
     "Example:\n"
@@ -33,11 +36,17 @@ static const char help[] =
     "  weft serve\n";
 
 typedef struct {
-    bool init, insecure, on_demand, directory_given;
+    bool serves_host, init, insecure, on_demand, directory_given;
     weft_endpoint listen, address;
-    char directory[PATH_MAX], domain[WEFT_DOMAIN_BYTES];
+    char directory[PATH_MAX], saves[PATH_MAX], domain[WEFT_DOMAIN_BYTES];
     int timeout_s;
 } serve_options;
+
+static weft_status take_path(const char *value, char path[PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "%s", value) < PATH_MAX
+               ? WEFT_OK
+               : weft_fail(WEFT_E_INVALID_ARGUMENT, "the path is too long");
+}
 
 static weft_status take_option(serve_options *options, int letter, const char *value) {
     char *end;
@@ -48,11 +57,8 @@ static weft_status take_option(serve_options *options, int letter, const char *v
     case 'l': return weft_endpoint_parse(value, &options->listen);
     case 'a': return weft_endpoint_parse(value, &options->address);
     case 'n': return weft_domain_parse(value, options->domain);
-    case 'd':
-        options->directory_given = true;
-        return snprintf(options->directory, PATH_MAX, "%s", value) < PATH_MAX
-                   ? WEFT_OK
-                   : weft_fail(WEFT_E_INVALID_ARGUMENT, "the path is too long");
+    case 'd': options->directory_given = true; return take_path(value, options->directory);
+    case 's': return take_path(value, options->saves);
     case 't': {
         long seconds = strtol(value, &end, 10);
         options->timeout_s = (int)seconds;
@@ -96,7 +102,8 @@ static weft_status listen_as_settings_say(const char *path, weft_endpoint *liste
     weft_address named;
     bool found = weft_address_resolve(settings.coordinator.host, 0, &named, &(size_t){1}) == WEFT_OK;
     *listen = (weft_endpoint){"0.0.0.0", settings.coordinator.port};
-    if (found && named.any.sa_family == AF_INET6) strcpy(listen->host, "::");
+    if (found && named.any.sa_family == AF_INET6)
+        (void)snprintf(listen->host, WEFT_SETTING_BYTES, "%s", "::");
     /* A host's own name often resolves to loopback there, so only an address written as such keeps to it. */
     if (strcmp(settings.coordinator.host, "localhost") == 0 ||
         strncmp(settings.coordinator.host, "127.", 4) == 0 || strcmp(settings.coordinator.host, "::1") == 0)
@@ -116,7 +123,9 @@ static weft_status listen_on_network(weft_coordinator *coordinator, serve_option
         admission = (weft_admission){paths.certificate, paths.key, secret};
         if (!*options->listen.host) WEFT_TRY(listen_as_settings_say(paths.settings, &options->listen));
     }
-    if (!*options->listen.host) strcpy(options->listen.host, options->insecure ? "0.0.0.0" : "127.0.0.1");
+    if (!*options->listen.host)
+        (void)snprintf(options->listen.host, WEFT_SETTING_BYTES, "%s",
+                       options->insecure ? "0.0.0.0" : "127.0.0.1");
     weft_address address;
     WEFT_TRY(weft_address_resolve(options->listen.host, options->listen.port, &address, &(size_t){1}));
     WEFT_TRY(weft_coordinator_listen(coordinator, &address, &admission));
@@ -130,6 +139,7 @@ static weft_status listen_on_network(weft_coordinator *coordinator, serve_option
 static weft_status open_doors(weft_coordinator *coordinator, serve_options *options) {
     weft_status status = weft_coordinator_listen_locally(coordinator, options->domain);
     bool taken = status && errno == EADDRINUSE;
+    options->serves_host = !status;
     if (status && (!taken || options->on_demand)) return status;
     if (options->on_demand) return WEFT_OK;
     WEFT_TRY(listen_on_network(coordinator, options));
@@ -161,10 +171,20 @@ static weft_status serve(serve_options *options) {
     }
     int stop = stop_descriptor();
     weft_coordinator *coordinator;
-    WEFT_TRY(weft_coordinator_open(&(weft_coordinator_options){options->timeout_s, options->on_demand,
-                                                               options->on_demand ? NULL : report},
-                                   &coordinator));
+    WEFT_TRY(
+        weft_coordinator_open(&(weft_coordinator_options){options->timeout_s, options->on_demand,
+                                                          options->saves, options->on_demand ? NULL : report},
+                              &coordinator));
     weft_status status = open_doors(coordinator, options);
+    /* Whichever name or port it holds, no other holds at the same time. */
+    char identity[WEFT_DOMAIN_BYTES + 16];
+    if (options->on_demand || !options->listen.port)
+        (void)snprintf(identity, sizeof identity, "%s-%s", options->on_demand ? "auto" : "domain",
+                       options->domain);
+    else
+        (void)snprintf(identity, sizeof identity, "port-%u", options->listen.port);
+    if (!status && (options->listen.port || options->serves_host))
+        weft_coordinator_recover(coordinator, identity);
     if (options->on_demand) close(listening[1]);
     if (!status) weft_coordinator_run(coordinator, stop);
     weft_coordinator_close(coordinator);
@@ -172,16 +192,25 @@ static weft_status serve(serve_options *options) {
 }
 
 int weft_command_serve(int argc, char **argv) {
-    static const struct option known[] = {
-        {"init", no_argument, NULL, 'i'},          {"address", required_argument, NULL, 'a'},
-        {"dir", required_argument, NULL, 'd'},     {"listen", required_argument, NULL, 'l'},
-        {"insecure", no_argument, NULL, 'k'},      {"domain", required_argument, NULL, 'n'},
-        {"timeout", required_argument, NULL, 't'}, {"on-demand", no_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},          {0}};
+    static const struct option known[] = {{"init", no_argument, NULL, 'i'},
+                                          {"address", required_argument, NULL, 'a'},
+                                          {"dir", required_argument, NULL, 'd'},
+                                          {"listen", required_argument, NULL, 'l'},
+                                          {"insecure", no_argument, NULL, 'k'},
+                                          {"domain", required_argument, NULL, 'n'},
+                                          {"saves", required_argument, NULL, 's'},
+                                          {"timeout", required_argument, NULL, 't'},
+                                          {"on-demand", no_argument, NULL, 'o'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     serve_options options = {.listen.port = WEFT_DEFAULT_PORT,
                              .address.port = WEFT_DEFAULT_PORT,
                              .timeout_s = WEFT_DEFAULT_TIMEOUT_S};
     if (!weft_config_directory(options.directory)) *options.directory = 0;
+    char state[PATH_MAX];
+    if (weft_user_directory("XDG_STATE_HOME", ".local/state", state) &&
+        snprintf(options.saves, PATH_MAX, "%s/saves", state) >= PATH_MAX)
+        *options.saves = 0;
     weft_status status = WEFT_OK;
     for (int letter; !status && (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (letter == 'h') return fputs(help, stdout) < 0;

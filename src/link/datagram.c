@@ -120,6 +120,7 @@ weft_status weft_datagram_link_open(weft_board *board, weft_datagram_port *port,
     self->own_id = own.id;
     self->other_id = other.id;
     weft_link_set_busy(link, true);
+    weft_map_remove(&port->links, other.id); /* one that is closed, but still pinned */
     if (make_cipher(&self->sealer, own.key, other.key, 1) &&
         make_cipher(&self->opener, other.key, own.key, 0) && weft_map_add(&port->links, other.id, self)) {
         *made = link;

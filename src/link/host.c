@@ -53,10 +53,9 @@ static void push_backlog(host_link *self) {
 static void wake_reader(host_link *self) {
     weft_full_fence();
     _Atomic uint32_t *may_sleep = &self->writer.cursor.ring->reader_may_sleep;
-    if (!self->other_bell)
-        call(self);
-    else if (atomic_load_explicit(may_sleep, memory_order_relaxed) && atomic_exchange(may_sleep, 0) &&
-             atomic_exchange(&self->other_bell->sleeping, 0))
+    if (!self->other_bell ||
+        (atomic_load_explicit(may_sleep, memory_order_relaxed) && atomic_exchange(may_sleep, 0) &&
+         atomic_exchange(&self->other_bell->sleeping, 0)))
         call(self);
 }
 

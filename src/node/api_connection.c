@@ -1,4 +1,6 @@
 /* Connecting and disconnecting. */
+#include <unistd.h>
+
 #include "base/os/descriptor.h"
 #include "node/connection.h"
 
@@ -34,11 +36,20 @@ static void initialise(weft_rti *rti, const weft_connect_options *options) {
 
 static weft_status start(weft_rti *rti, const weft_connect_options *options) {
     WEFT_TRY(weft_board_open(&rti->board));
-    WEFT_TRY(weft_settings_load(options->settings, &rti->settings));
+    WEFT_TRY(weft_settings_load(options->settings, options->secret, &rti->settings));
     rti->leader_kick = weft_flag_open();
     if (rti->leader_kick < 0) return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot set up the connection");
-    WEFT_TRY(weft_dial_coordinator(rti));
+    weft_status reached = weft_dial_coordinator(rti);
+    if (reached)
+        return reached == WEFT_E_UNAUTHORIZED && options->secret ? reached : WEFT_E_CONNECTION_FAILED;
+    weft_key random;
+    WEFT_TRY(weft_key_random(&random));
+    gethostname(rti->host, sizeof rti->host - 1);
     weft_lrc_init(&rti->lrc, &rti->coordinator->outlet);
+    memcpy(&rti->lrc.token, random.bytes, sizeof rti->lrc.token);
+    rti->lrc.now_ns = weft_now_ns;
+    rti->lrc.host = rti->host;
+    rti->lrc.version = "Weft " WEFT_VERSION;
     if (rti->settings.queue_limit_bytes) rti->lrc.queue_limit_bytes = rti->settings.queue_limit_bytes;
     WEFT_TRY(weft_service_start(rti));
     if (!options->immediate) return WEFT_OK;
@@ -82,9 +93,13 @@ void weft_close(weft_rti *rti) {
     weft_lock(rti);
     bool joined = rti->lrc.in.self, in_handler = weft_check_outside_handler(rti) != WEFT_OK;
     weft_resign_action action = rti->lrc.in.automatic_resign;
+    /* A coordinator that comes back later will find this federate gone. */
+    if (!in_handler) rti->settings.reconnect_s = WEFT_MIN(rti->settings.reconnect_s, 1);
     weft_unlock(rti);
     if (in_handler) return;
-    if (joined && weft_resign(rti, action) == WEFT_E_FEDERATE_OWNS_ATTRIBUTES)
-        weft_resign(rti, weft_resign_deletes(action) ? WEFT_RESIGN_DELETE_THEN_DIVEST : WEFT_RESIGN_DIVEST);
+    weft_status status = joined ? weft_resign(rti, action) : WEFT_OK;
+    if (status == WEFT_E_FEDERATE_OWNS_ATTRIBUTES || status == WEFT_E_OWNERSHIP_ACQUISITION_PENDING)
+        weft_resign(rti, weft_resign_deletes(action) ? WEFT_RESIGN_CANCEL_THEN_DELETE_THEN_DIVEST
+                                                     : WEFT_RESIGN_DIVEST);
     destroy(rti);
 }

@@ -73,6 +73,13 @@ weft_status weft_list_federations(weft_rti *rti) {
     return leave_request(rti, await_reply(rti, weft_lrc_list(&rti->lrc)));
 }
 
+weft_status weft_list_members(weft_rti *rti, const char *federation) {
+    WEFT_TRY(enter_request(rti));
+    return leave_request(rti, await_reply(rti, weft_lrc_list_members(&rti->lrc, federation)));
+}
+
+static bool has_coordinator(weft_rti *rti) { return rti->coordinator; }
+
 static weft_status join(weft_rti *rti, const char *federation, const weft_join_options *options,
                         weft_bytes modules, weft_federate *self) {
     weft_lrc *lrc = &rti->lrc;
@@ -80,6 +87,8 @@ static weft_status join(weft_rti *rti, const char *federation, const weft_join_o
     if (lrc->in.self)
         return weft_fail(WEFT_E_FEDERATE_ALREADY_EXECUTION_MEMBER, "already joined to federation \"%s\"",
                          lrc->in.replica->name);
+    if (!rti->coordinator && !weft_wait_until(rti, has_coordinator, WEFT_FOREVER))
+        return weft_check_connected(rti);
     bool by_tcp = rti->coordinator->kind->batches;
     weft_address route = weft_address_of_socket(by_tcp ? rti->coordinator->watch.fd : -1);
     WEFT_TRY(weft_mesh_open(&rti->mesh, by_tcp ? &route : NULL));
@@ -88,7 +97,7 @@ static weft_status join(weft_rti *rti, const char *federation, const weft_join_o
         await_reply(rti, weft_lrc_join(lrc, federation, options->name, options->type, modules, contact));
     if (status)
         weft_mesh_close(&rti->mesh);
-    else if (self)
+    else if (self && lrc->in.self)
         self->id = lrc->in.self->id;
     return status;
 }
@@ -120,7 +129,10 @@ static bool is_handed_over(weft_rti *rti) { return weft_mesh_is_handed_over(&rti
 static weft_status resign(weft_rti *rti, weft_resign_action action) {
     WEFT_TRY(weft_check_outside_handler(rti));
     WEFT_TRY(weft_check_joined(rti));
-    WEFT_TRY(await_reply(rti, weft_lrc_resign(&rti->lrc, action)));
+    weft_status sent;
+    while ((sent = weft_lrc_resign(&rti->lrc, action)) == WEFT_WOULD_WAIT)
+        WEFT_TRY(weft_wait_for_entry(rti, rti->lrc.awaited_entry));
+    WEFT_TRY(await_reply(rti, sent));
     /* The program may end next, and what it sent must not end with it. */
     while (!weft_wait_until(rti, is_handed_over, HANDOVER_CHECK_NS) && !rti->lost) continue;
     weft_mesh_close(&rti->mesh);

@@ -3,12 +3,10 @@
 
 #include "node/connection.h"
 
-/* A lookup takes in the coordinator's news first, as it may be about a federate or module that has just come.
- */
 #define LOOK_UP(rti, answer, call)                                                                           \
     do {                                                                                                     \
         WEFT_TRY(weft_require(answer, "place for the answer"));                                              \
-        WEFT_TRY(weft_enter_sending(rti));                                                                   \
+        WEFT_TRY(weft_enter_joined(rti));                                                                    \
         const weft_lrc *lrc = &(rti)->lrc;                                                                   \
         (void)lrc;                                                                                           \
         return weft_leave(rti, WEFT_FLUSH_PATIENTLY, (call));                                                \
@@ -32,7 +30,7 @@ weft_status weft_get_automatic_resign(weft_rti *rti, weft_resign_action *action)
 }
 
 weft_status weft_set_automatic_resign(weft_rti *rti, weft_resign_action action) {
-    WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_set_automatic_resign(&rti->lrc, action));
+    WEFT_CALL(rti, weft_enter_joined, WEFT_FLUSH_NOW, weft_lrc_set_automatic_resign(&rti->lrc, action));
 }
 
 static weft_status find_federate(const weft_lrc *lrc, const char *name, weft_federate *federate) {
@@ -46,14 +44,9 @@ weft_status weft_find_federate(weft_rti *rti, const char *name, weft_federate *f
     LOOK_UP(rti, federate, find_federate(lrc, or_empty(name), federate));
 }
 
-static weft_status check_federate(const weft_lrc *lrc, uint32_t id) {
-    if (id >= 1 && id <= lrc->in.replica->last_member) return WEFT_OK;
-    return weft_fail(WEFT_E_INVALID_FEDERATE_HANDLE, "no federate has had the handle %u", id);
-}
-
 /* One that has left keeps its name for as long as its messages are being delivered. */
 static weft_status federate_name(const weft_lrc *lrc, uint32_t id, const char **name) {
-    WEFT_TRY(check_federate(lrc, id));
+    WEFT_TRY(weft_check_federate(lrc, id));
     const weft_peer *peer = weft_lrc_peer(lrc, id);
     if (peer || id == lrc->in.self->id) return give_copy(peer ? peer->name : lrc->in.self->name, name);
     return weft_fail(WEFT_E_FEDERATE_HANDLE_NOT_KNOWN, "the federate with the handle %u has left", id);
@@ -64,7 +57,7 @@ weft_status weft_federate_name(weft_rti *rti, weft_federate federate, const char
 }
 
 weft_status weft_normalize_federate(weft_rti *rti, weft_federate federate, uint64_t *value) {
-    LOOK_UP(rti, value, (*value = federate.id, check_federate(lrc, federate.id)));
+    LOOK_UP(rti, value, (*value = federate.id, weft_check_federate(lrc, federate.id)));
 }
 
 /* ---- Classes and their members ---- */
@@ -231,27 +224,41 @@ weft_status weft_transportation_name(weft_rti *rti, weft_transportation transpor
 
 /* ---- Dimensions ---- */
 
-/* Of an attribute, or with none of an interaction class. */
-static weft_status list_dimensions(const weft_lrc *lrc, uint32_t class_id, const weft_attribute *attribute,
-                                   weft_dimension *dimensions, size_t capacity, size_t *count) {
+/* With WEFT_OBJECTS and no attribute, of all the class's attributes. */
+static weft_status list_dimensions(const weft_lrc *lrc, weft_tree tree, uint32_t class_id,
+                                   const weft_attribute *attribute, weft_dimension *dimensions,
+                                   size_t capacity, size_t *count) {
     const weft_fom *fom = lrc->in.replica->fom;
-    WEFT_TRY(attribute ? check_member(lrc, WEFT_OBJECTS, class_id, attribute->id)
-                       : check_class(lrc, WEFT_INTERACTIONS, class_id));
-    weft_fom_ids ids = attribute ? fom->objects.members[attribute->id].dimensions
-                                 : fom->interactions.classes[class_id].dimensions;
-    for (size_t i = 0; dimensions && i < WEFT_MIN(ids.count, capacity); i++) dimensions[i].id = ids.items[i];
-    *count = ids.count;
-    return WEFT_OK;
+    WEFT_TRY(attribute ? check_member(lrc, tree, class_id, attribute->id) : check_class(lrc, tree, class_id));
+    weft_set available = {0};
+    bool complete = weft_available_dimensions(
+        fom, tree, class_id, attribute ? attribute->id : WEFT_FOM_PRIVILEGE_TO_DELETE, &available);
+    for (uint32_t id = 1; tree == WEFT_OBJECTS && !attribute && id <= fom->objects.member_count; id++)
+        if (weft_fom_has_member(&fom->objects, class_id, id))
+            complete &= weft_available_dimensions(fom, tree, class_id, id, &available);
+    *count = 0;
+    WEFT_EACH_BIT (id, &available)
+        if (++*count <= capacity && dimensions) dimensions[*count - 1].id = id;
+    weft_set_free(&available);
+    return complete ? WEFT_OK : weft_fail_memory();
 }
 
 weft_status weft_attribute_dimensions(weft_rti *rti, weft_object_class object_class, weft_attribute attribute,
                                       weft_dimension *dimensions, size_t capacity, size_t *count) {
-    LOOK_UP(rti, count, list_dimensions(lrc, object_class.id, &attribute, dimensions, capacity, count));
+    LOOK_UP(rti, count,
+            list_dimensions(lrc, WEFT_OBJECTS, object_class.id, &attribute, dimensions, capacity, count));
+}
+
+weft_status weft_object_class_dimensions(weft_rti *rti, weft_object_class object_class,
+                                         weft_dimension *dimensions, size_t capacity, size_t *count) {
+    LOOK_UP(rti, count,
+            list_dimensions(lrc, WEFT_OBJECTS, object_class.id, NULL, dimensions, capacity, count));
 }
 
 weft_status weft_interaction_dimensions(weft_rti *rti, weft_interaction_class interaction_class,
                                         weft_dimension *dimensions, size_t capacity, size_t *count) {
-    LOOK_UP(rti, count, list_dimensions(lrc, interaction_class.id, NULL, dimensions, capacity, count));
+    LOOK_UP(rti, count,
+            list_dimensions(lrc, WEFT_INTERACTIONS, interaction_class.id, NULL, dimensions, capacity, count));
 }
 
 weft_status weft_find_dimension(weft_rti *rti, const char *name, weft_dimension *dimension) {
@@ -273,4 +280,28 @@ weft_status weft_dimension_name(weft_rti *rti, weft_dimension dimension, const c
 
 weft_status weft_dimension_upper_bound(weft_rti *rti, weft_dimension dimension, uint64_t *bound) {
     LOOK_UP(rti, bound, describe_dimension(lrc, dimension.id, NULL, bound));
+}
+
+/* ---- Places in the MOM's dimensions ---- */
+
+weft_status weft_normalize_service_group(weft_rti *rti, weft_service_group group, uint64_t *value) {
+    LOOK_UP(rti, value,
+            (*value = group,
+             (unsigned)group <= WEFT_GROUP_SUPPORT
+                 ? WEFT_OK
+                 : weft_fail(WEFT_E_INVALID_SERVICE_GROUP, "%d is not a service group", (int)group)));
+}
+
+weft_status weft_normalize_object_class(weft_rti *rti, weft_object_class object_class, uint64_t *value) {
+    LOOK_UP(rti, value, (*value = object_class.id, check_class(lrc, WEFT_OBJECTS, object_class.id)));
+}
+
+weft_status weft_normalize_interaction_class(weft_rti *rti, weft_interaction_class interaction_class,
+                                             uint64_t *value) {
+    LOOK_UP(rti, value,
+            (*value = interaction_class.id, check_class(lrc, WEFT_INTERACTIONS, interaction_class.id)));
+}
+
+weft_status weft_normalize_instance(weft_rti *rti, weft_instance instance, uint64_t *value) {
+    LOOK_UP(rti, value, (*value = instance.id, weft_lrc_known(lrc, instance.id, &(weft_known *){NULL})));
 }

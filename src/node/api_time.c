@@ -63,17 +63,16 @@ weft_status weft_query_lits(weft_rti *rti, weft_time *time) {
 
 weft_status weft_query_time(weft_rti *rti, weft_time *time) {
     WEFT_TRY(weft_require(time, "place for the time"));
-    WEFT_TRY(weft_enter_joined(rti));
+    WEFT_TRY(weft_enter_unfrozen(rti));
     *time = weft_stamp_to_time(rti->lrc.in.replica->time_kind, rti->lrc.in.time.now);
     return weft_leave(rti, WEFT_FLUSH_PATIENTLY, WEFT_OK);
 }
 
 weft_status weft_query_time_kind(weft_rti *rti, weft_time_kind *kind) {
-    weft_time now;
     WEFT_TRY(weft_require(kind, "place for the kind"));
-    WEFT_TRY(weft_query_time(rti, &now));
-    *kind = now.kind;
-    return WEFT_OK;
+    WEFT_TRY(weft_enter_joined(rti));
+    *kind = rti->lrc.in.replica->time_kind;
+    return weft_leave(rti, WEFT_FLUSH_PATIENTLY, WEFT_OK);
 }
 
 weft_status weft_query_time_holder(weft_rti *rti, weft_federate *holder) {

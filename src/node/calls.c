@@ -2,7 +2,7 @@
 #include "base/os/descriptor.h"
 #include "node/connection.h"
 
-enum { MOST_REQUEST_BACKLOG_BYTES = 4 << 20 };
+enum { MOST_UNLOGGED_BYTES = 1 << 20 };
 
 #define NEWS_NS (20 * WEFT_MICROSECOND)
 
@@ -30,8 +30,7 @@ weft_status weft_check_outside_handler(const weft_rti *rti) {
 }
 
 static weft_status unlock_on_failure(weft_rti *rti, weft_status status) {
-    if (status) weft_unlock(rti);
-    return status;
+    return status ? weft_leave(rti, WEFT_FLUSH_LAZILY, status) : WEFT_OK;
 }
 
 weft_status weft_enter(weft_rti *rti) {
@@ -40,18 +39,9 @@ weft_status weft_enter(weft_rti *rti) {
     return unlock_on_failure(rti, weft_check_connected(rti));
 }
 
-weft_status weft_enter_joined(weft_rti *rti) {
-    WEFT_TRY(weft_check_usable(rti));
-    weft_lock(rti);
-    return unlock_on_failure(rti, weft_check_joined(rti));
-}
+static bool entries_have_room(weft_rti *rti) { return rti->lrc.in.unlogged_bytes < MOST_UNLOGGED_BYTES; }
 
-static bool requests_have_room(weft_rti *rti) {
-    return weft_frames_size(&rti->coordinator->out) < MOST_REQUEST_BACKLOG_BYTES;
-}
-
-static void take_news(weft_rti *rti) {
-    weft_link *link = rti->coordinator;
+static void take_news(weft_rti *rti, weft_link *link) {
     if (link->busy) {
         int64_t now_ns = weft_now_ns();
         if (now_ns - rti->checked_ns >= NEWS_NS) {
@@ -61,14 +51,20 @@ static void take_news(weft_rti *rti) {
     }
     weft_bytes record;
     if (weft_link_peek(link, &record) || link->ended) weft_pump(rti, NULL);
-    if (!rti->lost && !requests_have_room(rti)) weft_wait_until(rti, requests_have_room, WEFT_FOREVER);
 }
 
-weft_status weft_enter_sending(weft_rti *rti) {
+weft_status weft_enter_joined(weft_rti *rti) {
     WEFT_TRY(weft_check_usable(rti));
     weft_lock(rti);
-    if (!rti->lost) take_news(rti);
+    if (rti->coordinator) take_news(rti, rti->coordinator);
+    if (!entries_have_room(rti)) weft_wait_until(rti, entries_have_room, WEFT_FOREVER);
     return unlock_on_failure(rti, weft_check_joined(rti));
+}
+
+weft_status weft_enter_unfrozen(weft_rti *rti) {
+    WEFT_TRY(weft_enter_joined(rti));
+    return rti->lrc.in.freeze ? weft_leave(rti, WEFT_FLUSH_LAZILY, weft_lrc_check_unfrozen(&rti->lrc))
+                              : WEFT_OK;
 }
 
 weft_status weft_leave(weft_rti *rti, weft_flush flush, weft_status status) {

@@ -33,6 +33,16 @@ typedef struct weft_follower {
     sem_t woken;
 } weft_follower;
 
+typedef struct {
+    weft_link *link; /* of the attempt under way */
+    weft_address address;
+    bool started_by_hand; /* so it is not for a federate to start it again */
+    int64_t gone_ns, retry_ns;
+    char why[96];
+} weft_dial;
+
+#define WEFT_REDIAL_NS (100 * WEFT_MILLISECOND)
+
 struct weft_rti {
     weft_spin_lock lock;
     unsigned fork_count;
@@ -40,7 +50,9 @@ struct weft_rti {
 
     weft_lrc lrc;
     weft_board board;
-    weft_link *coordinator;
+    weft_link *coordinator; /* NULL while it is away */
+    weft_dial dial;
+    char host[HOST_NAME_MAX + 1];
     weft_mesh mesh;
     weft_tls tls;
 
@@ -88,10 +100,10 @@ weft_status weft_check_outside_handler(const weft_rti *rti);
 
 /* These lock the connection, unless they fail. */
 weft_status weft_enter(weft_rti *rti);
+/* These first take in any news from the coordinator, so that a subscription that has returned elsewhere
+ * counts here. */
 weft_status weft_enter_joined(weft_rti *rti);
-/* Also takes in any news from the coordinator, so that a subscription that has returned elsewhere counts
- * here. */
-weft_status weft_enter_sending(weft_rti *rti);
+weft_status weft_enter_unfrozen(weft_rti *rti);
 
 typedef enum {
     WEFT_FLUSH_NOW,
@@ -102,11 +114,27 @@ typedef enum {
 /* Sends what the call produced, names the federate in a failure's message, and unlocks. */
 weft_status weft_leave(weft_rti *rti, weft_flush flush, weft_status status);
 
-#define WEFT_SERVICE(rti, flush, call)                                                                       \
+/* Makes the call again for as long as it says WEFT_WOULD_WAIT. */
+#define WEFT_CALL(rti, enter, flush, call)                                                                   \
     do {                                                                                                     \
-        WEFT_TRY(weft_enter_joined(rti));                                                                    \
-        return weft_leave(rti, flush, (call));                                                               \
+        WEFT_TRY(enter(rti));                                                                                \
+        weft_status status_;                                                                                 \
+        while ((status_ = (call)) == WEFT_WOULD_WAIT && (status_ = weft_wait_to_retry(rti)) == WEFT_OK)      \
+            continue;                                                                                        \
+        return weft_leave(rti, flush, status_);                                                              \
     } while (0)
+
+#define WEFT_SERVICE(rti, flush, call) WEFT_CALL(rti, weft_enter_unfrozen, flush, call)
+
+static inline const weft_send_options *weft_or_plain(const weft_send_options *options) {
+    static const weft_send_options plain;
+    return options ? options : &plain;
+}
+
+static inline weft_flush weft_flush_for(const weft_rti *rti, const weft_send_options *options) {
+    bool stepping = options && options->time.kind && rti->lrc.in.time.regulation == WEFT_REGULATING;
+    return stepping ? WEFT_FLUSH_PATIENTLY : WEFT_FLUSH_LAZILY;
+}
 
 static inline weft_status weft_require(const void *pointer, const char *what) {
     return pointer ? WEFT_OK : weft_fail(WEFT_E_INVALID_ARGUMENT, "the %s is NULL", what);
@@ -133,8 +161,11 @@ void weft_wake_followers(weft_rti *rti);
 bool weft_pause_waiting(weft_rti *rti, weft_wait *wait);
 /* Polls the links until `done`, the loss of the connection or the timeout. */
 bool weft_wait_until(weft_rti *rti, bool (*done)(weft_rti *), int64_t timeout_ns);
-/* After WEFT_WOULD_WAIT from a send. WEFT_OK means try again. */
-weft_status weft_wait_for_receiver(weft_rti *rti);
+/* After WEFT_WOULD_WAIT. WEFT_OK means try again. */
+weft_status weft_wait_to_retry(weft_rti *rti);
+weft_status weft_wait_for_entry(weft_rti *rti, uint64_t entry);
+/* After a subscription that has succeeded, waits until publishers have it too. */
+weft_status weft_once_known(weft_rti *rti, weft_status status);
 bool weft_process_is_blocked_elsewhere(const weft_rti *rti);
 
 /* ---- service_thread.c ---- */
@@ -149,6 +180,9 @@ void weft_service_flush_by(weft_rti *rti, int64_t due_ns);
 /* ---- dial.c ---- */
 
 weft_status weft_dial_coordinator(weft_rti *rti);
+void weft_coordinator_went(weft_rti *rti);
+/* Takes the next step toward its successor. False once it is time to give up. */
+bool weft_redial(weft_rti *rti);
 
 /* ---- dispatch.c ---- */
 

@@ -8,7 +8,9 @@
 #include "link/pace.h"
 #include "link/stream.h"
 #include "node/greeting.h"
-#include "node/settings.h"
+#include "node/journals.h"
+#include "node/mesh.h"
+#include "node/save_files.h"
 #include "rti/sequencer.h"
 
 #define TEND_NS (250 * WEFT_MILLISECOND)
@@ -38,6 +40,9 @@ typedef struct {
 struct weft_coordinator {
     weft_coordinator_options options;
     weft_sequencer sequencer;
+    weft_journals journals;
+    int64_t started_ns;
+    const char *domain;
     weft_board board;
     weft_tls tls;
     char secret[WEFT_SETTING_BYTES];
@@ -104,9 +109,7 @@ static weft_status check_caller(weft_coordinator *self, weft_link *link, weft_by
         weft_bytes secret = greeting.note.data;
         bool right =
             secret.size == strlen(self->secret) && CRYPTO_memcmp(secret.data, self->secret, secret.size) == 0;
-        return right ? WEFT_OK
-                     : weft_fail(WEFT_E_CONNECTION_FAILED,
-                                 "the secret in the settings is not the coordinator's");
+        return right ? WEFT_OK : weft_fail(WEFT_E_UNAUTHORIZED, "the secret is not the coordinator's");
     }
     if (by->anyone || weft_tcp_peer_is_same_user(link->watch.fd)) return WEFT_OK;
     return weft_fail(WEFT_E_CONNECTION_FAILED, "the coordinator admits only the user who started it");
@@ -114,7 +117,7 @@ static weft_status check_caller(weft_coordinator *self, weft_link *link, weft_by
 
 static void greet(weft_coordinator *self, weft_link *link, weft_bytes record) {
     guest *caller = link->owner;
-    weft_note answer = {0};
+    weft_note answer = {.author = self->options.leaves_when_idle};
     answer.option = check_caller(self, link, record, &answer.subject);
     answer.text = answer.option ? weft_error_message() : NULL;
     if (answer.option && self->options.report) {
@@ -132,6 +135,7 @@ static void send_off(weft_coordinator *self, weft_link *link) {
     guest *leaver = link->owner;
     weft_sequencer_drop(&self->sequencer, &leaver->client, link->why);
     self->ungreeted -= !leaver->greeted;
+    weft_client_free(&leaver->client);
     free(leaver);
     weft_link_close(link);
 }
@@ -165,9 +169,41 @@ static void tend_link(weft_coordinator *self, weft_link *link, int64_t now_ns) {
         weft_link_end(link, "the coordinator could not serve it");
 }
 
+/* A member that is only paused is waited for, if this process or a peer can see that. */
+static bool is_gone(void *context, const weft_member *member, bool vouched_for) {
+    const weft_coordinator *self = context;
+    weft_contact contact;
+    if (member->contact.size != sizeof contact) return true;
+    memcpy(&contact, member->contact.data, sizeof contact);
+    weft_process_state state = weft_process_state_at(&contact.place);
+    bool overdue = weft_now_ns() - self->started_ns > self->options.timeout_s * WEFT_SECOND;
+    return state == WEFT_PROCESS_ENDED || (overdue && state != WEFT_PROCESS_PAUSED && !vouched_for);
+}
+
+static bool all_handed_over(weft_coordinator *self, const weft_replica *federation) {
+    WEFT_EACH (link, &self->board.links)
+        if (((guest *)(*link)->owner)->client.federation == federation && !weft_link_is_handed_over(*link))
+            return false;
+    return true;
+}
+
+static void tend_journals(weft_coordinator *self) {
+    weft_sequencer_expire(&self->sequencer, is_gone, self);
+    WEFT_EACH_ENTRY (entry, &self->sequencer.federations.by_hash) {
+        weft_replica *federation = entry->value;
+        if (weft_journal_is_long(((weft_venue *)federation->attachment)->journal) &&
+            all_handed_over(self, federation))
+            weft_sequencer_compact(&self->sequencer, federation);
+    }
+}
+
 /* False once it is time to leave. */
 static bool tend(weft_coordinator *self, int64_t now_ns) {
     WEFT_EACH (link, &self->board.links) tend_link(self, *link, now_ns);
+    tend_journals(self);
+    if (self->domain && self->local.watch.fd < 0) weft_coordinator_listen_locally(self, self->domain);
+    WEFT_EACH_ENTRY (entry, &self->sequencer.federations.by_hash)
+        if (((weft_replica *)entry->value)->members.count) self->busy_ns = now_ns;
     if (self->board.links.count) self->busy_ns = now_ns;
     int64_t allowed_ns = self->sequencer.federations.by_hash.count ? IDLE_WITH_FEDERATIONS_NS : IDLE_NS;
     return !self->options.leaves_when_idle || now_ns - self->busy_ns < allowed_ns;
@@ -211,11 +247,36 @@ void weft_coordinator_run(weft_coordinator *self, int stop) {
     }
 }
 
+static weft_status checkpoint(void *context, const weft_replica *federation, weft_outlet **journal) {
+    return weft_journal_checkpoint(&((weft_coordinator *)context)->journals, federation, journal);
+}
+
+static void drop_journal(void *context, weft_outlet *journal) {
+    weft_journal_drop(&((weft_coordinator *)context)->journals, journal);
+}
+
+static weft_status write_save(void *context, const char *federation, const char *label, weft_bytes save) {
+    return weft_save_file_write(((weft_coordinator *)context)->options.saves, federation, label, save);
+}
+
+static weft_status read_save(void *context, const char *federation, const char *label, weft_parts *save) {
+    return weft_save_file_read(((weft_coordinator *)context)->options.saves, federation, label, save);
+}
+
+void weft_coordinator_recover(weft_coordinator *self, const char *identity) {
+    self->started_ns = weft_now_ns();
+    if (weft_journals_open(&self->journals, identity) && self->options.report)
+        self->options.report(weft_error_message());
+    weft_journals_recover(&self->journals, &self->sequencer);
+    weft_sequencer_expire(&self->sequencer, is_gone, self);
+}
+
 weft_status weft_coordinator_open(const weft_coordinator_options *options, weft_coordinator **made) {
     weft_coordinator *self = calloc(1, sizeof *self);
     if (!self) return weft_fail_memory();
     self->options = *options;
-    self->sequencer.report = options->report;
+    self->sequencer.keeper =
+        (weft_keeper){self, options->report, checkpoint, drop_journal, write_save, read_save};
     self->local = self->network = self->loopback = (door){{-1}, self};
     weft_status status = weft_board_open(&self->board);
     if (status)
@@ -228,6 +289,7 @@ weft_status weft_coordinator_open(const weft_coordinator_options *options, weft_
 weft_status weft_coordinator_listen_locally(weft_coordinator *self, const char *domain) {
     char name[WEFT_LOCAL_NAME_BYTES];
     weft_coordinator_name(domain, name);
+    self->domain = domain;
     int socket = weft_local_listen(name);
     if (socket < 0) return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot listen for this host's federates");
     return weft_board_watch(&self->board, &self->local.watch, socket, on_local_call);
@@ -250,15 +312,18 @@ weft_status weft_coordinator_listen(weft_coordinator *self, weft_address *addres
 }
 
 void weft_coordinator_close(weft_coordinator *self) {
+    weft_sequencer_discard_empty(&self->sequencer);
+    weft_sequencer_free(&self->sequencer);
+    weft_journals_close(&self->journals);
     WEFT_EACH (link, &self->board.links) {
-        weft_vec_free(&((guest *)(*link)->owner)->client.severed);
+        weft_client_free(&((guest *)(*link)->owner)->client);
         free((*link)->owner);
     }
     weft_board_unwatch(&self->board, &self->local.watch);
     weft_board_unwatch(&self->board, &self->network.watch);
     weft_board_unwatch(&self->board, &self->loopback.watch);
     weft_board_close(&self->board);
-    weft_sequencer_free(&self->sequencer);
+
     weft_tls_close(&self->tls);
     free(self);
 }

@@ -9,6 +9,7 @@ typedef struct weft_coordinator weft_coordinator;
 typedef struct {
     int timeout_s;
     bool leaves_when_idle;
+    const char *saves; /* a directory, or "" for none */
     void (*report)(const char *sentence);
 } weft_coordinator_options;
 
@@ -19,11 +20,14 @@ typedef struct {
 } weft_admission;
 
 weft_status weft_coordinator_open(const weft_coordinator_options *options, weft_coordinator **coordinator);
-/* For this user's federates on this host. Leaves errno at EADDRINUSE if another coordinator serves them. */
+/* For this user's federates on this host. Leaves errno at EADDRINUSE if another coordinator serves them, and
+ * then takes over when that one leaves. */
 weft_status weft_coordinator_listen_locally(weft_coordinator *coordinator, const char *domain);
 /* Sets the address to the one that it got. */
 weft_status weft_coordinator_listen(weft_coordinator *coordinator, weft_address *address,
                                     const weft_admission *admission);
+/* Once it listens: takes up what an earlier coordinator with this identity left. */
+void weft_coordinator_recover(weft_coordinator *coordinator, const char *identity);
 /* Until the descriptor is readable, or the coordinator has been idle for long enough. */
 void weft_coordinator_run(weft_coordinator *coordinator, int stop);
 void weft_coordinator_close(weft_coordinator *coordinator);

@@ -10,7 +10,8 @@
 #define WEFT_GREETING_NS (20 * WEFT_SECOND) /* the longest that an accepted link may stay silent */
 
 /* To the coordinator: data: secret, option: 1 to ask for a loopback port. Its answer: option: status, text:
- * why, subject: that port. To a federate: author, data: the key from its contact. */
+ * why, subject: that port, author: 1 if it was started on demand. To a federate: author, subject: generation,
+ * data: the key from its contact. */
 weft_status weft_greeting_send(weft_link *link, weft_note note);
 
 typedef struct {

@@ -122,6 +122,7 @@ static weft_status listen_on_network(weft_mesh *mesh, const weft_address *route)
 }
 
 weft_status weft_mesh_open(weft_mesh *mesh, const weft_address *route) {
+    weft_mesh_close(mesh);
     const weft_settings *settings = mesh->settings;
     mesh->open = true;
     mesh->local_listener.fd = mesh->tcp_listener.fd = mesh->datagram_port.watch.fd = -1;
@@ -184,7 +185,9 @@ static weft_link *dial(weft_mesh *mesh, const weft_contact *contact) {
 }
 
 static bool greet(const weft_mesh *mesh, weft_neighbour *neighbour) {
-    weft_note hello = {.author = mesh->lrc->in.self->id, .data = {&neighbour->contact.key, sizeof(weft_key)}};
+    weft_note hello = {.author = mesh->lrc->in.self->id,
+                       .subject = mesh->lrc->in.replica->generation,
+                       .data = {&neighbour->contact.key, sizeof(weft_key)}};
     if (weft_greeting_send(neighbour->link, hello) == WEFT_OK) return true;
     weft_link_end(neighbour->link, "memory ran out");
     return false;
@@ -213,10 +216,13 @@ static void open_datagrams(weft_mesh *mesh, weft_neighbour *neighbour) {
         !reaches_by_tcp(&mesh->contact, other))
         return;
     weft_address address = weft_address_with_port(other->address, other->datagram_port);
-    if (weft_datagram_link_open(mesh->board, &mesh->datagram_port,
-                                (weft_datagram_end){mesh->lrc->in.self->id, &mesh->contact.key},
-                                (weft_datagram_end){neighbour->peer->id, &other->key}, &address,
-                                &neighbour->datagrams))
+    /* Links count their datagrams from one again after a restore, so they need other keys. */
+    weft_key keys[] = {mesh->contact.key, other->key};
+    for (size_t i = 0; i < 2; i++)
+        memcpy(keys[i].bytes, &mesh->lrc->in.replica->generation, sizeof(uint32_t));
+    if (weft_datagram_link_open(
+            mesh->board, &mesh->datagram_port, (weft_datagram_end){mesh->lrc->in.self->id, &keys[0]},
+            (weft_datagram_end){neighbour->peer->id, &keys[1]}, &address, &neighbour->datagrams))
         return;
     neighbour->datagrams->owner = neighbour;
     weft_datagram_link_probe(neighbour->datagrams);
@@ -238,17 +244,21 @@ void weft_mesh_greet(weft_mesh *mesh, weft_neighbour *neighbour, weft_bytes reco
         weft_link_end(neighbour->link, "it is not a member of the federation");
     else if (neighbour->peer)
         bring_up(mesh, neighbour);
-    else
+    else {
         neighbour->claimed_id = greeting.note.author;
+        neighbour->claimed_generation = greeting.note.subject;
+    }
     mesh->lrc->peers_changed = true;
 }
 
 /* A caller may be ahead of the log, and then waits for its join to be applied. */
 static void identify(weft_mesh *mesh, weft_neighbour *stranger) {
-    if (stranger->claimed_id > mesh->lrc->in.replica->last_member) return;
+    const weft_replica *replica = mesh->lrc->in.replica;
+    if (stranger->claimed_generation > replica->generation || stranger->claimed_id > replica->last_member)
+        return;
     const weft_peer *peer = weft_lrc_peer(mesh->lrc, stranger->claimed_id);
     weft_neighbour *neighbour = peer && !peer->link_failed ? peer->attachment : NULL;
-    if (!neighbour || neighbour->link) {
+    if (!neighbour || neighbour->link || stranger->claimed_generation != replica->generation) {
         close_links(mesh, stranger);
         return;
     }
@@ -284,7 +294,7 @@ static bool review(weft_mesh *mesh, weft_neighbour *neighbour) {
     if (!peer) {
         if (ended)
             close_links(mesh, neighbour);
-        else if (neighbour->claimed_id && mesh->lrc->in.self)
+        else if (neighbour->link && neighbour->claimed_id && mesh->lrc->in.self)
             identify(mesh, neighbour);
         return !neighbour->link;
     }
@@ -315,8 +325,11 @@ void weft_mesh_reconcile(weft_mesh *mesh) {
     weft_lrc *lrc = mesh->lrc;
     do {
         lrc->peers_changed = false;
-        if (!lrc->in.self)
-            WEFT_EACH (neighbour, &mesh->neighbours) (*neighbour)->peer = NULL;
+        WEFT_EACH (each, &mesh->neighbours) {
+            if (lrc->peers_replaced && (*each)->peer) close_links(mesh, *each);
+            if (lrc->peers_replaced || !lrc->in.self) (*each)->peer = NULL;
+        }
+        lrc->peers_replaced = false;
         WEFT_EACH (peer, &lrc->in.peers)
             if (!(*peer)->attachment && !(*peer)->leaving) meet(mesh, *peer);
         for (size_t i = mesh->neighbours.count; i-- > 0;) {

@@ -22,7 +22,7 @@ typedef struct {
     weft_contact contact;
     weft_link *link, *datagrams;
     bool up;
-    uint32_t claimed_id;
+    uint32_t claimed_id, claimed_generation;
     unsigned probes;
 } weft_neighbour;
 

@@ -11,12 +11,13 @@ static void lose_connection(weft_rti *rti) {
     weft_lrc *lrc = &rti->lrc;
     if (!lrc->fault) {
         lrc->fault = WEFT_E_NOT_CONNECTED;
-        (void)snprintf(lrc->fault_text, sizeof lrc->fault_text, "the coordinator is gone: %s",
-                       rti->coordinator->why);
+        (void)snprintf(lrc->fault_text, sizeof lrc->fault_text, "the coordinator is gone: %s", rti->dial.why);
     }
     weft_mesh_close(&rti->mesh);
-    weft_link_close(rti->coordinator);
-    rti->coordinator = NULL;
+    if (rti->coordinator) weft_link_close(rti->coordinator);
+    if (rti->dial.link) weft_link_close(rti->dial.link);
+    rti->coordinator = rti->dial.link = NULL;
+    lrc->coordinator = NULL;
     rti->lost = rti->had_input = true;
     weft_lrc_abandon(lrc, lrc->fault_text);
 }
@@ -25,13 +26,15 @@ static bool take(weft_rti *rti, weft_link *link, weft_bytes record, weft_event *
     weft_neighbour *neighbour = link->owner;
     weft_lrc *lrc = &rti->lrc;
     if (!neighbour) return weft_lrc_receive(lrc, NULL, WEFT_ROUTE_RELAY, record.data, record.size, event);
+    if (lrc->peers_replaced && neighbour->peer) return false;
     if (!neighbour->up) {
         if (!lrc->in.self) neighbour->peer = NULL;
         weft_mesh_greet(&rti->mesh, neighbour, record);
         return false;
     }
     weft_route route = link == neighbour->link ? WEFT_ROUTE_DIRECT : WEFT_ROUTE_DATAGRAM;
-    return lrc->in.self && weft_lrc_receive(lrc, neighbour->peer, route, record.data, record.size, event);
+    return lrc->in.self && neighbour->peer &&
+           weft_lrc_receive(lrc, neighbour->peer, route, record.data, record.size, event);
 }
 
 typedef enum { TAKE_ALL, STOP_AT_EVENT, STOP_BEFORE_EVENT } intent;
@@ -44,6 +47,7 @@ static bool visit(weft_rti *rti, weft_link *link, intent stop, weft_event *event
             if (link->ended) rti->lrc.peers_changed = true;
             return false;
         }
+        if (link == rti->dial.link) return false;
         if (stop == STOP_BEFORE_EVENT && weft_lrc_would_deliver(&rti->lrc, record.data, record.size))
             return true;
         rti->had_input = true;
@@ -58,7 +62,10 @@ static bool visit(weft_rti *rti, weft_link *link, intent stop, weft_event *event
 
 static void follow_up(weft_rti *rti) {
     weft_bytes record;
-    if (rti->lrc.fault || (rti->coordinator->ended && !weft_link_peek(rti->coordinator, &record))) {
+    if (!rti->lrc.fault && rti->coordinator && rti->coordinator->ended &&
+        !weft_link_peek(rti->coordinator, &record))
+        weft_coordinator_went(rti);
+    if (rti->lrc.fault || (!rti->coordinator && !weft_redial(rti))) {
         lose_connection(rti);
         return;
     }
@@ -79,7 +86,9 @@ static bool pump(weft_rti *rti, intent stop, weft_event *event) {
         if (!stays && ++at == count) at = 0;
     }
     rti->cursor = at;
-    if (rti->lrc.peers_changed || rti->lrc.fault) follow_up(rti);
+    if (rti->lrc.peers_changed || rti->lrc.fault ||
+        (rti->dial.link && weft_link_peek(rti->dial.link, &(weft_bytes){0})))
+        follow_up(rti);
     return stopped;
 }
 

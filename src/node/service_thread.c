@@ -23,11 +23,18 @@ void weft_service_flush_by(weft_rti *rti, int64_t due_ns) {
     weft_timer_set(service->timer, due_ns);
 }
 
+static int64_t longest_sleep(const weft_rti *rti) {
+    return (!rti->coordinator && !rti->lost) || rti->lrc.in.mom.period_ns ? WEFT_REDIAL_NS : TEND_NS;
+}
+
 static void tend(weft_rti *rti) {
     int64_t now_ns = weft_now_ns();
-    if (now_ns < rti->service.tend_due_ns || rti->lost) return;
-    rti->service.tend_due_ns = now_ns + TEND_NS;
-    weft_link_end_if_unanswered(rti->coordinator, rti->settings.timeout_s);
+    if (rti->lost ||
+        (now_ns < rti->service.tend_due_ns && rti->service.tend_due_ns - now_ns <= longest_sleep(rti)))
+        return;
+    rti->service.tend_due_ns = now_ns + longest_sleep(rti);
+    if (rti->coordinator) weft_link_end_if_unanswered(rti->coordinator, rti->settings.timeout_s);
+    weft_lrc_tick(&rti->lrc);
     weft_mesh_tend(&rti->mesh, now_ns);
     rti->lrc.peers_changed = true;
     rti->service.seen_pumps = rti->pumps;
@@ -57,7 +64,7 @@ static int64_t serve(weft_rti *rti, unsigned woken) {
 
     if (rti->lost || (rti->leader_asleep && !polled)) {
         service->state = WEFT_SERVICE_PARKED;
-        return TEND_NS;
+        return longest_sleep(rti);
     }
     if (attended) {
         bool anew = was_watching || woken || !service->tick_ns;
@@ -65,7 +72,7 @@ static int64_t serve(weft_rti *rti, unsigned woken) {
     }
     if (!weft_board_arm(&rti->board)) return 0;
     service->state = WEFT_SERVICE_WATCHING;
-    return TEND_NS;
+    return longest_sleep(rti);
 }
 
 static void *run(void *argument) {

@@ -9,11 +9,12 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/os/files.h"
 #include "base/vec.h"
 
 #define refuse(...) weft_fail(WEFT_E_INVALID_LOCAL_SETTINGS_DESIGNATOR, __VA_ARGS__)
 
-enum { MOST_FILE_BYTES = 1 << 20 };
+enum { MOST_FILE_BYTES = 1 << 20, DEFAULT_RECONNECT_S = 60 };
 
 typedef struct {
     weft_settings *settings;
@@ -105,6 +106,7 @@ static weft_status take_pair(reader *in, const char *key, char *value) {
     if (IS("crcPort")) return *value ? parse_port(value, &in->crc.port) : WEFT_OK;
     if (IS("domain")) return weft_domain_parse(value, settings->domain);
     if (IS("command")) return COPY(value, settings->command);
+    if (IS("service_reports")) return COPY(value, settings->service_reports);
     if (IS("secret")) return COPY(value, settings->secret);
     if (IS("certificate")) return parse_certificate(value, settings);
     if (IS("link")) return parse_link(value, settings);
@@ -114,6 +116,10 @@ static weft_status take_pair(reader *in, const char *key, char *value) {
     if (IS("timeout_s")) {
         WEFT_TRY(parse_number(value, 2, 3600, &number));
         settings->timeout_s = (int)number;
+    }
+    if (IS("reconnect_s")) {
+        WEFT_TRY(parse_number(value, 0, 1000000, &number));
+        settings->reconnect_s = (int)number;
     }
     if (IS("queue_limit_mib")) {
         WEFT_TRY(parse_number(value, 2, 1 << 20, &number));
@@ -207,13 +213,13 @@ static weft_status read_text(reader *in, const char *text, bool else_a_path) {
 }
 
 bool weft_config_directory(char path[PATH_MAX]) {
-    const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
-    if (config && *config) return snprintf(path, PATH_MAX, "%s/weft", config) < PATH_MAX;
-    return home && *home && snprintf(path, PATH_MAX, "%s/.config/weft", home) < PATH_MAX;
+    return weft_user_directory("XDG_CONFIG_HOME", ".config", path);
 }
 
 static reader start(weft_settings *settings) {
-    *settings = (weft_settings){.coordinator.port = WEFT_DEFAULT_PORT, .timeout_s = WEFT_DEFAULT_TIMEOUT_S};
+    *settings = (weft_settings){.coordinator.port = WEFT_DEFAULT_PORT,
+                                .timeout_s = WEFT_DEFAULT_TIMEOUT_S,
+                                .reconnect_s = DEFAULT_RECONNECT_S};
     return (reader){settings, {"", WEFT_DEFAULT_PORT}};
 }
 
@@ -228,7 +234,7 @@ static bool names_this_host(const weft_endpoint *crc) {
            (strcasecmp(crc->host, "localhost") == 0 || strcmp(crc->host, "127.0.0.1") == 0);
 }
 
-weft_status weft_settings_load(const char *designator, weft_settings *settings) {
+weft_status weft_settings_load(const char *designator, const char *secret, weft_settings *settings) {
     reader in = start(settings);
     char directory[PATH_MAX], path[PATH_MAX + 16];
     if (weft_config_directory(directory)) {
@@ -240,6 +246,8 @@ weft_status weft_settings_load(const char *designator, weft_settings *settings) 
     WEFT_TRY(read_text(&in, designator, false));
     if (!*in.crc.host) strcpy(in.crc.host, "localhost");
     if (!in.has_address && !names_this_host(&in.crc)) settings->coordinator = in.crc;
-    if ((*settings->secret != 0) == settings->has_certificate) return WEFT_OK;
+    if (secret) WEFT_TRY(COPY(secret, settings->secret));
+    if ((*settings->secret != 0) == settings->has_certificate || (secret && !*settings->coordinator.host))
+        return WEFT_OK;
     return refuse("the settings secret and certificate go together; `weft serve --init` writes both");
 }

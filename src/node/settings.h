@@ -30,12 +30,13 @@ typedef struct {
     bool relay_only;
     char interface[WEFT_SETTING_BYTES], advertise[WEFT_SETTING_BYTES];
     uint16_t first_port, last_port;
-    int timeout_s;
+    int timeout_s, reconnect_s;
+    char service_reports[PATH_MAX]; /* the directory for those that go to a file */
     size_t queue_limit_bytes;
 } weft_settings;
 
 /* These fail with InvalidLocalSettingsDesignator. */
-weft_status weft_settings_load(const char *designator, weft_settings *settings);
+weft_status weft_settings_load(const char *designator, const char *secret, weft_settings *settings);
 weft_status weft_settings_load_file(const char *path, weft_settings *settings);
 weft_status weft_endpoint_parse(const char *text, weft_endpoint *endpoint);
 weft_status weft_domain_parse(const char *text, char domain[WEFT_DOMAIN_BYTES]);

@@ -2,6 +2,8 @@
 #include "base/os/descriptor.h"
 #include "node/connection.h"
 
+/* Only a sender that is paused with records unsent keeps an entry from coming back this long. */
+#define SUBSCRIPTION_NS WEFT_SECOND
 #define FIRST_PROBE_NS (200 * WEFT_MICROSECOND)
 #define LAST_PROBE_NS (250 * WEFT_MILLISECOND)
 /* A full queue that is shrinking is worth waiting for; one that stands still this long fails the send. */
@@ -107,11 +109,40 @@ static weft_status wait_for_room(weft_rti *rti, uint32_t receiver) {
     }
 }
 
-weft_status weft_wait_for_receiver(weft_rti *rti) {
+/* With no time-out, fails only if the membership ends. */
+static weft_status wait_for_entry(weft_rti *rti, uint64_t entry, int64_t timeout_ns) {
+    const weft_membership *in = &rti->lrc.in;
+    uint32_t generation = in->replica->generation;
+    weft_send_pending(rti, WEFT_FLUSH_NOW);
+    for (weft_wait wait = {timeout_ns};;) {
+        weft_look(rti, NULL);
+        WEFT_TRY(weft_check_joined(rti));
+        if (in->self->entries >= entry || in->entries < entry || in->replica->generation != generation ||
+            !weft_pause_waiting(rti, &wait))
+            return weft_check_joined(rti);
+    }
+}
+
+weft_status weft_wait_for_entry(weft_rti *rti, uint64_t entry) {
+    return wait_for_entry(rti, entry, WEFT_FOREVER);
+}
+
+/* The coordinator tells the author last. */
+weft_status weft_once_known(weft_rti *rti, weft_status status) {
+    return status || !rti->coordinator ? status : wait_for_entry(rti, rti->lrc.in.entries, SUBSCRIPTION_NS);
+}
+
+static weft_status wait_for_receiver(weft_rti *rti) {
     rti->blocked_senders++;
     atomic_fetch_add(&blocked_in_process, 1);
     weft_status status = wait_for_room(rti, rti->lrc.full_peer);
     atomic_fetch_sub(&blocked_in_process, 1);
     if (!--rti->blocked_senders) rti->lrc.blocked_on = 0;
     return status;
+}
+
+weft_status weft_wait_to_retry(weft_rti *rti) {
+    bool was_frozen = rti->lrc.in.freeze;
+    WEFT_TRY(rti->lrc.full_peer ? wait_for_receiver(rti) : weft_wait_for_entry(rti, rti->lrc.awaited_entry));
+    return was_frozen ? WEFT_OK : weft_lrc_check_unfrozen(&rti->lrc);
 }

@@ -5,7 +5,7 @@ weft_status weft_lrc_check_class(const weft_lrc *lrc, weft_tree tree, uint32_t c
                                  weft_status refusal) {
     if (weft_fom_has_class(weft_replica_tree(lrc->in.replica, tree), class_id)) return WEFT_OK;
     return weft_fail(refusal, "no %s class has the handle %u",
-                     tree == WEFT_OBJECTS ? "object" : "interaction", class_id);
+                     tree == WEFT_INTERACTIONS ? "interaction" : "object", class_id);
 }
 
 weft_status weft_lrc_check_member(const weft_lrc *lrc, weft_tree tree, uint32_t class_id, uint32_t member,
@@ -38,15 +38,26 @@ weft_status weft_check_order(weft_order order) {
 
 weft_status weft_check_owned(const weft_lrc *lrc, const weft_known *known, uint32_t attribute,
                              weft_status refusal) {
-    const weft_object *object = weft_map_get(&lrc->in.replica->objects, known->id);
+    const weft_object *object = known->object;
     if (object && weft_owners_has(object->owners, lrc->in.self->id, attribute)) return WEFT_OK;
     WEFT_TRY(weft_lrc_check_member(lrc, WEFT_OBJECTS, known->known_class, attribute,
                                    WEFT_E_ATTRIBUTE_NOT_DEFINED));
     const weft_fom_tree *classes = &lrc->in.replica->fom->objects;
     char name[WEFT_MADE_UP_NAME_BYTES];
-    bool registered_here = weft_object_registrar(known->id) == lrc->in.self->id;
-    return weft_fail(refusal, "attribute %s of \"%s\", of class %s, is not owned%s",
+    const weft_member *owner =
+        object ? weft_replica_member(lrc->in.replica, weft_owner_of(object->owners, attribute)) : NULL;
+    bool never_owned = !owner && weft_object_registrar(known->id) == lrc->in.self->id &&
+                       !(object && weft_owners_has(object->owners, WEFT_NOBODY, attribute));
+    return weft_fail(refusal, "attribute %s of \"%s\", of class %s, is not owned%s%s",
                      classes->members[attribute].name, weft_known_name(known, name),
                      classes->classes[known->known_class].path,
-                     registered_here ? "; publish it before registering" : "");
+                     owner         ? "; its owner is "
+                     : never_owned ? "; publish it before registering"
+                                   : "",
+                     owner ? owner->name : "");
+}
+
+weft_status weft_check_federate(const weft_lrc *lrc, uint32_t id) {
+    if (id >= 1 && id <= lrc->in.replica->last_member) return WEFT_OK;
+    return weft_fail(WEFT_E_INVALID_FEDERATE_HANDLE, "no federate has had the handle %u", id);
 }

@@ -1,69 +1,44 @@
-/* Declaration management: publishing, subscribing, and advice on whether anyone listens. */
+/* Declaration management: publishing and subscribing. */
 #include "rti/internal.h"
 
 bool weft_publishes(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
-    const weft_declaration *declaration = weft_member_declaration(lrc->in.self, tree, class_id);
-    return declaration && !weft_set_empty(&declaration->published);
+    const weft_declaration *own =
+        class_id < lrc->in.classes[tree].count ? weft_view(lrc, tree, class_id)->own : NULL;
+    return own && !weft_set_empty(&own->published);
 }
 
-static weft_status check_defined(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
+weft_status weft_check_defined(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
     return weft_lrc_check_class(lrc, tree, class_id,
-                                tree == WEFT_OBJECTS ? WEFT_E_OBJECT_CLASS_NOT_DEFINED
-                                                     : WEFT_E_INTERACTION_CLASS_NOT_DEFINED);
+                                tree == WEFT_INTERACTIONS ? WEFT_E_INTERACTION_CLASS_NOT_DEFINED
+                                                          : WEFT_E_OBJECT_CLASS_NOT_DEFINED);
 }
 
 weft_status weft_check_published(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
     if (weft_publishes(lrc, tree, class_id)) return WEFT_OK;
-    WEFT_TRY(check_defined(lrc, tree, class_id));
+    WEFT_TRY(weft_check_defined(lrc, tree, class_id));
     return weft_fail(
         tree == WEFT_OBJECTS ? WEFT_E_OBJECT_CLASS_NOT_PUBLISHED : WEFT_E_INTERACTION_CLASS_NOT_PUBLISHED,
         "class %s is not published", weft_replica_tree(lrc->in.replica, tree)->classes[class_id].path);
 }
 
-static bool is_relevant(const weft_lrc *lrc, weft_tree tree, uint32_t class_id, const weft_set *published) {
-    for (; class_id; class_id = weft_replica_tree(lrc->in.replica, tree)->classes[class_id].parent)
-        WEFT_EACH (peer, &lrc->in.peers) {
-            const weft_declaration *theirs = weft_member_declaration((*peer)->member, tree, class_id);
-            if (theirs && weft_set_meets(&theirs->active, published)) return true;
-        }
-    return false;
-}
-
-void weft_review_relevance(weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
-    static const uint8_t events[2][2] = {{WEFT_EVENT_STOP_REGISTRATION, WEFT_EVENT_START_REGISTRATION},
-                                         {WEFT_EVENT_INTERACTIONS_OFF, WEFT_EVENT_INTERACTIONS_ON}};
-    if (!lrc->in.relevance_switch[tree]) return;
-    const weft_fom_tree *classes = weft_replica_tree(lrc->in.replica, tree);
-    weft_set *advised = &lrc->in.relevant[tree];
-    WEFT_EACH_ENTRY (entry, &lrc->in.self->declarations) {
-        uint32_t id = (uint32_t)entry->key;
-        if (entry->key != weft_class_key(tree, id) || !weft_fom_is_a(classes, id, class_id)) continue;
-        const weft_set *published = &((weft_declaration *)entry->value)->published;
-        bool relevant = is_relevant(lrc, tree, id, published);
-        if (relevant == weft_set_has(advised, id)) continue;
-        if (relevant)
-            weft_lrc_allocated(lrc, weft_set_add(advised, id));
-        else
-            weft_set_remove(advised, id);
-        if (!weft_set_empty(published))
-            weft_notify(lrc, (weft_note){.kind = events[tree][relevant], .subject = id});
-    }
-}
-
-weft_status weft_lrc_set_switch(weft_lrc *lrc, weft_switch which, bool on) {
-    static const weft_status already[2][2] = {{WEFT_E_OBJECT_CLASS_RELEVANCE_ADVISORY_SWITCH_IS_OFF,
-                                               WEFT_E_OBJECT_CLASS_RELEVANCE_ADVISORY_SWITCH_IS_ON},
-                                              {WEFT_E_INTERACTION_RELEVANCE_ADVISORY_SWITCH_IS_OFF,
-                                               WEFT_E_INTERACTION_RELEVANCE_ADVISORY_SWITCH_IS_ON}};
-    if ((unsigned)which > WEFT_SWITCH_INTERACTION_RELEVANCE)
-        return weft_fail(WEFT_E_INVALID_ARGUMENT, "%d is not a switch", (int)which);
-    weft_tree tree = which == WEFT_SWITCH_OBJECT_CLASS_RELEVANCE ? WEFT_OBJECTS : WEFT_INTERACTIONS;
-    if (lrc->in.relevance_switch[tree] == on)
-        return weft_fail(already[tree][on], "the switch is %s already", on ? "on" : "off");
-    lrc->in.relevance_switch[tree] = on;
-    weft_set_clear(&lrc->in.relevant[tree]);
-    weft_review_relevance(lrc, tree, WEFT_FOM_ROOT);
+weft_status weft_check_attributes_published(const weft_lrc *lrc, uint32_t class_id,
+                                            const weft_attribute *attributes, size_t count) {
+    WEFT_TRY(weft_check_published(lrc, WEFT_OBJECTS, class_id));
+    const weft_fom_tree *classes = &lrc->in.replica->fom->objects;
+    for (size_t i = 0; i < count; i++)
+        if (!weft_set_has(&weft_view(lrc, WEFT_OBJECTS, class_id)->own->published, attributes[i].id))
+            return weft_fail(WEFT_E_ATTRIBUTE_NOT_PUBLISHED, "attribute %s is not published at class %s",
+                             classes->members[attributes[i].id].name, classes->classes[class_id].path);
     return WEFT_OK;
+}
+
+/* Each report of a callback would be reported in turn. */
+weft_status weft_check_may_subscribe(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
+    if (tree != WEFT_INTERACTIONS || class_id != lrc->in.mom.invocation_report ||
+        !weft_lrc_switch(lrc, WEFT_SWITCH_SERVICE_REPORTING))
+        return WEFT_OK;
+    return weft_fail(WEFT_E_FEDERATE_SERVICE_INVOCATIONS_ARE_BEING_REPORTED_VIA_MOM,
+                     "a federate whose services are reported cannot subscribe to those reports");
 }
 
 /* [5.1.2] The privilege to delete is published along with a class's first attribute, and goes with its last.
@@ -77,7 +52,8 @@ static bool change_published(weft_set *published, weft_declaring what, weft_tree
     }
     bool loses_any = weft_set_meets(published, change);
     weft_set_subtract(published, change);
-    if (loses_any && weft_set_next(published, WEFT_FOM_PRIVILEGE_TO_DELETE + 1) == WEFT_SET_END)
+    if (tree == WEFT_OBJECTS && loses_any &&
+        weft_set_next(published, WEFT_FOM_PRIVILEGE_TO_DELETE + 1) == WEFT_SET_END)
         weft_set_clear(published);
     return true;
 }
@@ -86,54 +62,133 @@ static bool change_declaration(weft_declaration *next, weft_declaring what, weft
                                const weft_set *change) {
     if (what == WEFT_PUBLISH || what == WEFT_UNPUBLISH)
         return change_published(&next->published, what, tree, change);
-    weft_set_subtract(&next->subscribed, change);
-    weft_set_subtract(&next->active, change);
+    weft_set_subtract(&next->plain, change);
+    weft_set_subtract(&next->plain_active, change);
     if (what == WEFT_UNSUBSCRIBE) return true;
-    return weft_set_unite(&next->subscribed, change) &&
-           (what != WEFT_SUBSCRIBE || weft_set_unite(&next->active, change));
+    return weft_set_unite(&next->plain, change) &&
+           (what != WEFT_SUBSCRIBE || weft_set_unite(&next->plain_active, change));
 }
 
-static weft_status declare(weft_lrc *lrc, weft_declaring what, weft_tree tree, uint32_t class_id,
-                           const weft_set *change) {
-    const weft_declaration *now = weft_member_declaration(lrc->in.self, tree, class_id);
-    weft_declaration next = {0};
-    bool complete = !now || (weft_set_unite(&next.published, &now->published) &&
-                             weft_set_unite(&next.subscribed, &now->subscribed) &&
-                             weft_set_unite(&next.active, &now->active));
-    complete = complete && change_declaration(&next, what, tree, change);
+/* [5.3] */
+static weft_status check_may_unpublish(weft_lrc *lrc, uint32_t class_id, const weft_set *lost) {
+    WEFT_TRY(weft_log_await(lrc, lrc->in.ownership_entry));
+    if (!lrc->in.ownership_entry) return WEFT_OK;
+    WEFT_EACH_OBJECT (object, lrc->in.replica, class_id) {
+        const weft_known *known = object->extras ? weft_map_get(&lrc->in.known, object->id) : NULL;
+        if (known && known->known_class == class_id) WEFT_TRY(weft_check_no_bid(lrc, object, lost));
+    }
+    return WEFT_OK;
+}
+
+static void tell_offers(weft_lrc *lrc, uint32_t class_id, const weft_set *gained) {
+    WEFT_EACH_OBJECT (object, lrc->in.replica, class_id) {
+        const weft_known *known = weft_map_get(&lrc->in.known, object->id);
+        if (known && known->known_class == class_id) weft_tell_offers(lrc, known, gained, (weft_bytes){0});
+    }
+}
+
+/* `moved` is what starts or stops being published. */
+static weft_status issue(weft_lrc *lrc, weft_declaring what, weft_tree tree, uint32_t class_id,
+                         const weft_declaration *next, const weft_set *moved) {
+    bool bears_on_owning = tree == WEFT_OBJECTS && !weft_set_empty(moved);
+    if (bears_on_owning && what == WEFT_UNPUBLISH) WEFT_TRY(check_may_unpublish(lrc, class_id, moved));
     weft_parts *parts = weft_lrc_parts(lrc);
-    weft_declaration_write(&next, parts);
-    weft_declaration_clear(&next);
-    if (!complete || parts->out_of_memory) return weft_fail_memory();
+    weft_declaration_write(next, parts);
+    if (parts->out_of_memory) return weft_fail_memory();
     WEFT_TRY(weft_log_issue(lrc, (weft_note){.kind = WEFT_ENTRY_DECLARE,
                                              .subject = class_id,
                                              .option = tree,
                                              .data = weft_parts_bytes(parts)}));
-    if (what == WEFT_PUBLISH || what == WEFT_UNPUBLISH)
-        weft_review_relevance(lrc, tree, class_id);
-    else if (tree == WEFT_OBJECTS)
-        weft_consider_discoveries(lrc, class_id);
+    if (bears_on_owning && what == WEFT_PUBLISH) tell_offers(lrc, class_id, moved);
+    if (!bears_on_owning || what == WEFT_PUBLISH || !lrc->in.ever_owned) return WEFT_OK;
+    WEFT_TRY(weft_log_issue_set(lrc, (weft_note){.kind = WEFT_ENTRY_UNPUBLISHED, .subject = class_id},
+                                &next->published, true));
+    lrc->in.unpublishing_entry = lrc->in.entries;
     return WEFT_OK;
 }
 
-weft_status weft_lrc_declare_attributes(weft_lrc *lrc, weft_declaring what, uint32_t class_id,
-                                        const weft_attribute *attributes, size_t count) {
-    WEFT_TRY(check_defined(lrc, WEFT_OBJECTS, class_id));
-    WEFT_TRY(weft_check_attributes(lrc, class_id, attributes, count));
-    weft_set change = {0};
-    bool complete = true;
-    for (size_t i = 0; i < count; i++) complete &= weft_set_add(&change, attributes[i].id);
-    weft_status status = complete ? declare(lrc, what, WEFT_OBJECTS, class_id, &change) : weft_fail_memory();
-    weft_set_free(&change);
+static weft_status declare(weft_lrc *lrc, weft_declaring what, weft_tree tree, uint32_t class_id,
+                           const weft_set *change) {
+    static const weft_declaration none;
+    const weft_declaration *own = weft_view(lrc, tree, class_id)->own, *now = own ? own : &none;
+    weft_declaration next = {0};
+    weft_set moved = {0};
+    bool complete = change && weft_set_unite(&next.published, &now->published) &&
+                    weft_set_unite(&next.plain, &now->plain) &&
+                    weft_set_unite(&next.plain_active, &now->plain_active) &&
+                    change_declaration(&next, what, tree, change) &&
+                    weft_set_unite(&moved, what == WEFT_PUBLISH ? &next.published : &now->published);
+    weft_set_subtract(&moved, what == WEFT_PUBLISH ? &now->published : &next.published);
+    weft_status status = complete ? issue(lrc, what, tree, class_id, &next, &moved) : weft_fail_memory();
+    weft_declaration_clear(&next);
+    weft_set_free(&moved);
     return status;
 }
 
+weft_status weft_issue_rate(weft_lrc *lrc, uint32_t class_id, const weft_set *attributes, const char *rate) {
+    double hertz = 0;
+    if (rate && *rate) WEFT_TRY(weft_fom_find_update_rate(lrc->in.replica->fom, rate, &hertz));
+    const weft_declaration *own = weft_view(lrc, WEFT_OBJECTS, class_id)->own;
+    if (hertz <= 0 && !(own && own->has_rates)) return WEFT_OK;
+    return weft_log_issue_set(lrc, (weft_note){.kind = WEFT_ENTRY_RATE, .subject = class_id, .name = rate},
+                              attributes, false);
+}
+
+weft_status weft_lrc_declare_attributes(weft_lrc *lrc, weft_declaring what, uint32_t class_id,
+                                        const weft_attribute *attributes, size_t count, const char *rate) {
+    WEFT_TRY(weft_check_defined(lrc, WEFT_OBJECTS, class_id));
+    WEFT_TRY(weft_check_attributes(lrc, class_id, attributes, count));
+    if (what == WEFT_SUBSCRIBE || what == WEFT_SUBSCRIBE_PASSIVELY)
+        WEFT_TRY(weft_issue_rate(lrc, class_id, weft_lrc_set_of(lrc, attributes, count), rate));
+    return declare(lrc, what, WEFT_OBJECTS, class_id, weft_lrc_set_of(lrc, attributes, count));
+}
+
 weft_status weft_lrc_declare_class(weft_lrc *lrc, weft_declaring what, weft_tree tree, uint32_t class_id) {
-    WEFT_TRY(check_defined(lrc, tree, class_id));
+    WEFT_TRY(weft_check_defined(lrc, tree, class_id));
+    if (what == WEFT_SUBSCRIBE || what == WEFT_SUBSCRIBE_PASSIVELY)
+        WEFT_TRY(weft_check_may_subscribe(lrc, tree, class_id));
     uint64_t whole = 1 << WEFT_WHOLE_INTERACTION;
     if (tree == WEFT_INTERACTIONS) return declare(lrc, what, tree, class_id, &(weft_set){&whole, 1});
-    const weft_declaration *now = weft_member_declaration(lrc->in.self, tree, class_id);
-    return now ? declare(lrc, what, tree, class_id,
-                         what == WEFT_UNPUBLISH ? &now->published : &now->subscribed)
+    const weft_declaration *now = weft_view(lrc, tree, class_id)->own;
+    return now ? declare(lrc, what, tree, class_id, what == WEFT_UNPUBLISH ? &now->published : &now->plain)
                : WEFT_OK;
+}
+
+static weft_status check_directable(const weft_lrc *lrc, uint32_t class_id, uint32_t interaction) {
+    const weft_fom *fom = lrc->in.replica->fom;
+    WEFT_TRY(weft_check_defined(lrc, WEFT_INTERACTIONS, interaction));
+    for (uint32_t id = class_id; id; id = fom->objects.classes[id].parent) {
+        const weft_fom_ids *listed = &fom->objects.classes[id].directed_interactions;
+        for (size_t i = 0; i < listed->count; i++)
+            if (weft_fom_is_a(&fom->interactions, interaction, listed->items[i])) return WEFT_OK;
+    }
+    return weft_fail(WEFT_E_INTERACTION_CLASS_NOT_DEFINED, "the FOM does not let %s be directed at %s",
+                     fom->interactions.classes[interaction].path, fom->objects.classes[class_id].path);
+}
+
+weft_status weft_lrc_declare_directed(weft_lrc *lrc, weft_declaring what, uint32_t class_id,
+                                      const weft_interaction_class *classes, size_t count) {
+    if (!classes && (what == WEFT_UNPUBLISH || what == WEFT_UNSUBSCRIBE))
+        return weft_lrc_declare_class(lrc, what, WEFT_DIRECTED, class_id);
+    WEFT_TRY(weft_check_defined(lrc, WEFT_DIRECTED, class_id));
+    if (count && !classes)
+        return weft_fail(WEFT_E_INVALID_ARGUMENT, "the list of %zu classes is NULL", count);
+    weft_set *change = &lrc->work[0];
+    weft_set_clear(change);
+    for (size_t i = 0; i < count; i++) {
+        WEFT_TRY(check_directable(lrc, class_id, classes[i].id));
+        if (!weft_set_add(change, classes[i].id)) return weft_fail_memory();
+    }
+    return declare(lrc, what, WEFT_DIRECTED, class_id, change);
+}
+
+weft_status weft_lrc_attribute_update_rate(const weft_lrc *lrc, uint64_t instance, weft_attribute attribute,
+                                           double *hertz) {
+    weft_known *known;
+    WEFT_TRY(weft_lrc_known(lrc, instance, &known));
+    WEFT_TRY(weft_check_attributes(lrc, known->known_class, &attribute, 1));
+    const weft_declaration *own = weft_view(lrc, WEFT_OBJECTS, known->known_class)->own;
+    const weft_interest *interest = own ? weft_declaration_interest(own, attribute.id) : NULL;
+    *hertz = interest ? interest->hertz : 0;
+    return WEFT_OK;
 }

@@ -3,10 +3,27 @@
 
 #include "rti/internal.h"
 
+weft_status weft_send_item(const weft_item *item, weft_outlet *outlet) {
+    void *record = outlet->reserve(outlet, item->size);
+    if (!record) return weft_fail_memory();
+    memcpy(record, item->record, item->size);
+    outlet->commit(outlet);
+    return WEFT_OK;
+}
+
+void weft_tell_coordinator(weft_lrc *lrc, const weft_note *note) {
+    if (lrc->coordinator) weft_lrc_vital(lrc, weft_note_send(note, lrc->coordinator));
+}
+
+/* It is kept, to be made again to a coordinator that has restarted. */
 static weft_status request(weft_lrc *lrc, weft_note note) {
     note.type = WEFT_RECORD_REQUEST;
-    lrc->replied = false;
-    return weft_note_send(&note, lrc->coordinator);
+    weft_item *item;
+    WEFT_TRY(weft_note_to_item(&note, &lrc->inbox.pool, &item));
+    weft_pool_give(&lrc->inbox.pool, lrc->request);
+    lrc->request = item;
+    lrc->replied = lrc->request_repeated = false;
+    return lrc->coordinator ? weft_lrc_vital(lrc, weft_send_item(item, lrc->coordinator)) : WEFT_OK;
 }
 
 weft_status weft_lrc_create(weft_lrc *lrc, const char *federation, weft_time_kind kind, bool own_mim,
@@ -15,6 +32,7 @@ weft_status weft_lrc_create(weft_lrc *lrc, const char *federation, weft_time_kin
     return request(lrc, (weft_note){.kind = WEFT_REQUEST_CREATE,
                                     .subject = own_mim,
                                     .option = kind ? kind : WEFT_TIME_FLOAT64,
+                                    .number = lrc->token,
                                     .name = federation,
                                     .data = modules});
 }
@@ -25,6 +43,11 @@ weft_status weft_lrc_destroy(weft_lrc *lrc, const char *federation) {
 }
 
 weft_status weft_lrc_list(weft_lrc *lrc) { return request(lrc, (weft_note){.kind = WEFT_REQUEST_LIST}); }
+
+weft_status weft_lrc_list_members(weft_lrc *lrc, const char *federation) {
+    WEFT_TRY(weft_check_name(federation, "federation name", WEFT_E_INVALID_ARGUMENT));
+    return request(lrc, (weft_note){.kind = WEFT_REQUEST_MEMBERS, .name = federation});
+}
 
 weft_status weft_lrc_join(weft_lrc *lrc, const char *federation, const char *name, const char *type,
                           weft_bytes modules, weft_bytes contact) {
@@ -46,16 +69,19 @@ static weft_status check_action(weft_resign_action action) {
     return weft_fail(WEFT_E_INVALID_RESIGN_ACTION, "%d is not a resign action", (int)action);
 }
 
+/* [4.10] Nothing may stay owned, and no acquisition pending. */
 static weft_status check_resign(weft_lrc *lrc, weft_resign_action action) {
     WEFT_TRY(check_action(action));
-    bool deletes = weft_resign_deletes(action);
-    if (action == WEFT_RESIGN_DIVEST || (deletes && action != WEFT_RESIGN_DELETE)) return WEFT_OK;
-    WEFT_EACH_ENTRY (entry, &lrc->in.replica->objects) {
-        const weft_object *object = entry->value;
-        const weft_set *owned = weft_owners_share(object->owners, lrc->in.self->id);
-        if (!owned || (deletes && weft_set_has(owned, WEFT_FOM_PRIVILEGE_TO_DELETE))) continue;
-        const weft_known *known = weft_map_get(&lrc->in.known, object->id);
-        if (!known || known->deleting) continue;
+    if (action == WEFT_RESIGN_CANCEL_THEN_DELETE_THEN_DIVEST) return WEFT_OK;
+    WEFT_TRY(weft_log_await(lrc, WEFT_MAX(lrc->in.ownership_entry, lrc->in.unpublishing_entry)));
+    bool deletes = weft_resign_deletes(action),
+         divests = action == WEFT_RESIGN_DIVEST || action == WEFT_RESIGN_DELETE_THEN_DIVEST;
+    WEFT_EACH_ENTRY (entry, &lrc->in.known) {
+        const weft_known *known = entry->value;
+        if (!known->object || known->deleting) continue;
+        if (action != WEFT_RESIGN_CANCEL) WEFT_TRY(weft_check_no_bid(lrc, known->object, NULL));
+        const weft_set *owned = weft_owners_share(known->object->owners, lrc->in.self->id);
+        if (divests || !owned || (deletes && weft_set_has(owned, WEFT_FOM_PRIVILEGE_TO_DELETE))) continue;
         char name[WEFT_MADE_UP_NAME_BYTES];
         return weft_fail(WEFT_E_FEDERATE_OWNS_ATTRIBUTES,
                          "attributes of \"%s\" would stay owned; resign with an action that divests them",
@@ -64,14 +90,24 @@ static weft_status check_resign(weft_lrc *lrc, weft_resign_action action) {
     return WEFT_OK;
 }
 
-weft_status weft_lrc_resign(weft_lrc *lrc, weft_resign_action action) {
+static weft_status resign(weft_lrc *lrc, weft_resign_action action, bool ordered) {
     WEFT_TRY(check_resign(lrc, action));
     weft_retraction_finish_removals(lrc, true);
-    weft_note note = {.kind = WEFT_REQUEST_RESIGN, .option = action};
+    weft_note note = {WEFT_RECORD_REQUEST, WEFT_REQUEST_RESIGN, .subject = ordered, .option = action};
     WEFT_TRY(weft_log_fence(lrc, &note.list));
-    WEFT_TRY(weft_lrc_vital(lrc, request(lrc, note)));
+    if (ordered)
+        weft_tell_coordinator(lrc, &note);
+    else
+        WEFT_TRY(weft_lrc_vital(lrc, request(lrc, note)));
     lrc->in.resigning = true;
     return WEFT_OK;
+}
+
+weft_status weft_lrc_resign(weft_lrc *lrc, weft_resign_action action) { return resign(lrc, action, false); }
+
+weft_status weft_resign_by_order(weft_lrc *lrc, weft_resign_action action) {
+    if (!lrc->coordinator) return weft_fail(WEFT_E_RTI_INTERNAL_ERROR, "the coordinator is away");
+    return resign(lrc, action, true);
 }
 
 weft_status weft_lrc_set_automatic_resign(weft_lrc *lrc, weft_resign_action action) {
@@ -81,25 +117,40 @@ weft_status weft_lrc_set_automatic_resign(weft_lrc *lrc, weft_resign_action acti
 }
 
 static weft_status complete_join(weft_lrc *lrc, uint32_t id) {
-    weft_membership *in = &lrc->in;
-    if (!in->replica || in->self) return weft_fail_malformed("reply to a join");
-    in->self = weft_replica_member(in->replica, id);
-    if (!in->self) return weft_fail_malformed("reply to a join");
-    in->automatic_resign = in->self->automatic_resign;
-    in->relevance_switch[WEFT_OBJECTS] = in->replica->fom->switches.object_class_relevance;
-    in->relevance_switch[WEFT_INTERACTIONS] = in->replica->fom->switches.interaction_relevance;
-    in->time = (weft_time_state){.hub_promise = WEFT_NEVER, .stale = true, .earliest_removal = WEFT_NEVER};
-    weft_log_start(lrc);
+    WEFT_TRY(weft_lrc_begin_membership(lrc, id));
+    WEFT_EACH (point, &lrc->in.replica->sync_points)
+        if (weft_sync_party(point, id)) weft_on_party_added(lrc, point, id);
     return lrc->fault;
 }
 
 void weft_lrc_take_reply(weft_lrc *lrc, const weft_note *reply) {
+    if (reply->kind == WEFT_REQUEST_RESUME) {
+        weft_take_resume_reply(lrc, reply);
+        return;
+    }
+    if (reply->kind == WEFT_REQUEST_RESIGN && reply->subject) {
+        weft_lrc_retire_membership(lrc);
+        weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_RESIGNED,
+                                     .text = "another federate ordered it through the MOM"});
+        return;
+    }
+    weft_pool_give(&lrc->inbox.pool, lrc->request);
+    lrc->request = NULL;
     lrc->replied = true;
     lrc->reply = (weft_status)reply->option;
     (void)snprintf(lrc->reply_text, sizeof lrc->reply_text, "%s", reply->text);
+    bool missing = lrc->reply == WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST;
+    /* A repeated request may have been carried out the first time. */
+    if (missing && (reply->kind == WEFT_REQUEST_MEMBERS ||
+                    (reply->kind == WEFT_REQUEST_DESTROY && lrc->request_repeated)))
+        lrc->reply = WEFT_OK;
     if (lrc->reply) return;
     if (reply->kind == WEFT_REQUEST_JOIN) weft_lrc_vital(lrc, complete_join(lrc, reply->author));
     if (reply->kind == WEFT_REQUEST_RESIGN) weft_lrc_end_membership(lrc);
     if (reply->kind == WEFT_REQUEST_LIST)
         weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_FEDERATIONS, .data = reply->data});
+    if (reply->kind == WEFT_REQUEST_MEMBERS)
+        weft_notify(lrc, (weft_note){.kind = missing ? WEFT_EVENT_NO_SUCH_FEDERATION : WEFT_EVENT_MEMBERS,
+                                     .name = reply->name,
+                                     .data = reply->data});
 }

@@ -4,6 +4,7 @@
 
 /* Promises and probes need no credit, but a stopped peer gets only so many, and then the latest promise. */
 enum { SIGNAL_STEP = 1024, MOST_SIGNALS = 4 * SIGNAL_STEP };
+enum { RELAYED_STEP = 128 };
 
 bool weft_lrc_lacks_credit(const weft_peer *peer) {
     return weft_peer_outstanding(peer) - peer->credit.parked_bytes > peer->window_bytes;
@@ -19,16 +20,19 @@ bool weft_flow_may_signal(const weft_peer *peer) {
 }
 
 void weft_flow_review(weft_lrc *lrc, weft_peer *peer) {
-    bool all_parked = lrc->inbox.disabled || peer->relieved || weft_messages_held_back(&lrc->in.time);
+    bool all_parked =
+        lrc->inbox.disabled || lrc->in.freeze || peer->relieved || weft_messages_held_back(&lrc->in.time);
     uint64_t parked = peer->ordered_bytes + (all_parked ? peer->queued_bytes : 0);
     const weft_wire_credit *given = &peer->given;
     if (peer->consumed_bytes < given->consumed_bytes + lrc->credit_step_bytes &&
         peer->consumed_bytes + parked <
             given->consumed_bytes + given->parked_bytes + lrc->credit_step_bytes &&
-        peer->received_signals < given->signals + SIGNAL_STEP)
+        peer->received_signals < given->signals + SIGNAL_STEP &&
+        peer->received_relayed < given->relayed + RELAYED_STEP)
         return;
-    peer->given = (weft_wire_credit){WEFT_RECORD_CREDIT, .consumed_bytes = peer->consumed_bytes,
-                                     .parked_bytes = parked, .signals = peer->received_signals};
+    peer->given =
+        (weft_wire_credit){WEFT_RECORD_CREDIT, .consumed_bytes = peer->consumed_bytes, .parked_bytes = parked,
+                           .signals = peer->received_signals, .relayed = peer->received_relayed};
     if (!peer->leaving) weft_peer_send_at_once(lrc, peer, given, sizeof *given);
 }
 
@@ -45,6 +49,9 @@ void weft_flow_take_credit(weft_lrc *lrc, weft_peer *peer, const weft_wire_credi
         return;
     }
     peer->credit = *credit;
+    while (peer->relayed.first && peer->relayed.first->sequence <= credit->relayed)
+        weft_pool_give(&lrc->inbox.pool, weft_queue_pop(&peer->relayed));
+    lrc->in.time.stale |= lrc->in.mom.requests.first != NULL;
     if (peer->promise_owed) weft_time_send_promise(lrc, peer);
 }
 

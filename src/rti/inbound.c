@@ -125,9 +125,23 @@ static bool take_from_peer(weft_lrc *lrc, weft_peer *peer, weft_route route, con
     return delivered;
 }
 
+/* When the coordinator goes away, what it may not have passed on comes again, over the direct link or through
+ * its successor. */
+static bool take_relayed(weft_lrc *lrc, weft_peer *peer, uint64_t sequence, const char *record, size_t size,
+                         weft_event *event) {
+    if (!peer || !lrc->in.self || sequence != peer->received_relayed + 1) return false;
+    peer->received_relayed++;
+    weft_flow_review(lrc, peer);
+    return take_from_peer(lrc, peer, WEFT_ROUTE_RELAY, record + sizeof(weft_wire_relay),
+                          size - sizeof(weft_wire_relay), event);
+}
+
 static weft_status take_note(weft_lrc *lrc, const weft_note *note) {
     if (note->type == WEFT_RECORD_SNAPSHOT && !lrc->in.self)
         return weft_snapshot_load(&lrc->in.replica, note);
+    if (lrc->in.self && (note->type == WEFT_RECORD_SNAPSHOT || note->type == WEFT_RECORD_STATE ||
+                         note->type == WEFT_RECORD_RESTORED))
+        return weft_take_restore_note(lrc, note);
     if (note->type == WEFT_RECORD_EVICTED)
         return weft_fail(WEFT_E_NOT_CONNECTED, "the coordinator declared this federate lost: %s", note->text);
     if (note->type != WEFT_RECORD_REPLY) return weft_fail_malformed("record from the coordinator");
@@ -135,36 +149,36 @@ static weft_status take_note(weft_lrc *lrc, const weft_note *note) {
     return WEFT_OK;
 }
 
-static bool take_from_coordinator(weft_lrc *lrc, const char *record, size_t size, weft_event *event) {
-    weft_wire_relay relay;
-    if (READ(&relay, record, size) && relay.type == WEFT_RECORD_RELAY) {
-        weft_peer *peer = weft_lrc_peer(lrc, relay.peer);
-        return peer &&
-               take_from_peer(lrc, peer, WEFT_ROUTE_RELAY, record + sizeof relay, size - sizeof relay, event);
-    }
+static void take_from_coordinator(weft_lrc *lrc, const char *record, size_t size) {
     weft_item *item = weft_pool_take(&lrc->inbox.pool, record, size);
-    if (!weft_lrc_allocated(lrc, item)) return false;
+    if (!weft_lrc_allocated(lrc, item)) return;
     weft_note note;
     weft_status status = weft_note_read(item->record, size, &note);
     if (!status && note.type == WEFT_RECORD_ENTRY && lrc->in.self) {
         weft_log_take(lrc, item, &note);
-        return false;
+        return;
     }
     weft_lrc_vital(lrc, status ? status : take_note(lrc, &note));
     weft_pool_give(&lrc->inbox.pool, item);
-    return false;
 }
 
 bool weft_lrc_receive(weft_lrc *lrc, weft_peer *peer, weft_route route, const void *record, size_t size,
                       weft_event *event) {
     if (lrc->fault) return false;
-    return peer ? take_from_peer(lrc, peer, route, record, size, event)
-                : take_from_coordinator(lrc, record, size, event);
+    weft_wire_relay relay;
+    if (type_of(record, size) == WEFT_RECORD_RELAY && route != WEFT_ROUTE_DATAGRAM &&
+        READ(&relay, record, size))
+        return take_relayed(lrc, peer ? peer : weft_lrc_peer(lrc, relay.peer), relay.sequence, record, size,
+                            event);
+    if (peer) return take_from_peer(lrc, peer, route, record, size, event);
+    take_from_coordinator(lrc, record, size);
+    return false;
 }
 
 bool weft_lrc_would_deliver(const weft_lrc *lrc, const void *record, size_t size) {
     weft_wire_message head;
     if (!READ(&head, record, size) || head.type != WEFT_RECORD_MESSAGE) return false;
     bool waits_for_time = (head.flags & WEFT_FLAG_ORDERED) && lrc->in.time.constraint == WEFT_CONSTRAINED;
-    return !waits_for_time && !lrc->inbox.disabled && !weft_messages_held_back(&lrc->in.time);
+    return !waits_for_time && !lrc->inbox.disabled && !lrc->in.freeze &&
+           !weft_messages_held_back(&lrc->in.time);
 }

@@ -40,16 +40,21 @@ void weft_inbox_push(weft_lrc *lrc, weft_queue *queue, weft_item *item) {
 
 void weft_notify(weft_lrc *lrc, weft_note notice) {
     notice.type = WEFT_RECORD_NOTICE;
-    weft_item *item = weft_pool_take(&lrc->inbox.pool, NULL, weft_note_size(&notice));
-    if (!weft_lrc_allocated(lrc, item)) return;
-    weft_note_write(&notice, item->record);
-    weft_inbox_push(lrc, &lrc->inbox.notices, item);
+    weft_item *item;
+    if (weft_lrc_vital(lrc, weft_note_to_item(&notice, &lrc->inbox.pool, &item))) return;
+    bool passes = lrc->in.freeze && weft_passes_freeze(notice.kind);
+    weft_inbox_push(lrc, passes ? &lrc->inbox.ceremony : &lrc->inbox.notices, item);
+}
+
+void weft_notify_about(weft_lrc *lrc, weft_note notice, const weft_set *attributes) {
+    notice.data = (weft_bytes){attributes->words, attributes->count * sizeof *attributes->words};
+    if (!weft_set_empty(attributes)) weft_notify(lrc, notice);
 }
 
 static bool can_deliver_now(const weft_lrc *lrc) {
     const weft_inbox *inbox = &lrc->inbox;
-    return !inbox->notices.first && !inbox->messages.first && !inbox->disabled &&
-           !weft_messages_held_back(&lrc->in.time);
+    return !inbox->notices.first && !inbox->messages.first && !inbox->ceremony.first && !inbox->disabled &&
+           !lrc->in.freeze && !weft_messages_held_back(&lrc->in.time);
 }
 
 static void queue_message(weft_lrc *lrc, weft_item *item, const weft_message *message, bool ordered) {
@@ -68,10 +73,18 @@ static void queue_message(weft_lrc *lrc, weft_item *item, const weft_message *me
     lrc->in.time.stale |= lrc->in.time.advancing && weft_advance_stops_early(lrc->in.time.mode);
 }
 
+void weft_inbox_restore(weft_lrc *lrc, weft_item *item, bool ordered) {
+    weft_message message = weft_item_message(item);
+    if (item->sender)
+        queue_message(lrc, item, &message, ordered);
+    else
+        weft_inbox_push(lrc, &lrc->inbox.notices, item);
+}
+
 bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size,
                              weft_account account, weft_event *event) {
     weft_message message;
-    if (!weft_message_open(record, size, &message) || message.head.kind > WEFT_MESSAGE_PROVIDE_CLASS) {
+    if (!weft_message_open(record, size, &message) || message.head.kind > WEFT_MESSAGE_MANAGE) {
         weft_peer_report_failure(lrc, peer, true);
         return false;
     }
@@ -86,7 +99,8 @@ bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record,
         return weft_event_from_message(lrc, peer, &message, WEFT_ORDER_RECEIVE, event);
     }
     /* A federate with nothing to provide need not be polled for the requester to go on. */
-    if (message.head.kind == WEFT_MESSAGE_PROVIDE_CLASS && !lrc->in.last_registered) {
+    if (message.head.kind >= WEFT_MESSAGE_PROVIDE &&
+        (weft_mom_take(lrc, peer, &message, record, size) || !lrc->in.ever_owned)) {
         consume(lrc, peer, account, size);
         return false;
     }
@@ -157,6 +171,7 @@ void weft_inbox_unorder(weft_lrc *lrc) {
 
 static weft_queue *next_queue(weft_lrc *lrc) {
     weft_inbox *inbox = &lrc->inbox;
+    if (inbox->ceremony.first || lrc->in.freeze) return inbox->ceremony.first ? &inbox->ceremony : NULL;
     if (!inbox->messages.first || weft_messages_held_back(&lrc->in.time))
         return inbox->notices.first ? &inbox->notices : NULL;
     return inbox->notices.first && inbox->notices.first->sequence < inbox->messages.first->sequence
@@ -179,6 +194,7 @@ static bool time_goes_first(weft_inbox *inbox, weft_time_step step, const weft_q
 static bool deliver(weft_lrc *lrc, weft_item *item, weft_order order, weft_event *event) {
     weft_pool_give(&lrc->inbox.pool, lrc->inbox.current);
     lrc->inbox.current = item;
+    lrc->inbox.conveyed.size = 0;
     bool told = open_item(lrc, item, order, event);
     count_out(lrc, item, order == WEFT_ORDER_TIMESTAMP);
     return told;
@@ -188,7 +204,7 @@ bool weft_lrc_next_event(weft_lrc *lrc, weft_event *event) {
     weft_inbox *inbox = &lrc->inbox;
     if (inbox->relieving) weft_flow_end_relief(lrc);
     while (!inbox->disabled && !lrc->in.resigning) {
-        weft_time_step step = weft_time_next_step(lrc);
+        weft_time_step step = inbox->ceremony.first ? WEFT_STEP_NONE : weft_time_next_step(lrc);
         weft_queue *queue = next_queue(lrc);
         if (!time_goes_first(inbox, step, queue)) {
             if (!queue) break;
@@ -226,10 +242,12 @@ void weft_lrc_enable_events(weft_lrc *lrc, bool enabled) {
 void weft_inbox_clear(weft_lrc *lrc) {
     weft_inbox *inbox = &lrc->inbox;
     weft_queue kept = {0};
+    weft_queue_prepend(&inbox->notices, inbox->ceremony);
+    inbox->ceremony.first = NULL;
     for (weft_item *item; (item = weft_queue_pop(&inbox->notices));) {
         weft_note note;
         bool keep = !item->sender && !weft_note_read(item->record, item->size, &note) &&
-                    note.kind == WEFT_EVENT_FEDERATIONS;
+                    weft_is_connection_event(note.kind);
         if (keep)
             weft_queue_push(&kept, item);
         else
@@ -249,4 +267,5 @@ void weft_inbox_free(weft_inbox *inbox) {
     weft_vec_free(&inbox->ordered);
     weft_vec_free(&inbox->values);
     weft_vec_free(&inbox->arrays);
+    weft_vec_free(&inbox->extra);
 }

@@ -13,13 +13,32 @@ static inline bool weft_lrc_allocated(weft_lrc *lrc, bool succeeded) {
     if (!succeeded) weft_lrc_vital(lrc, weft_fail_memory());
     return succeeded;
 }
+/* Starts from a replica that has this federate as a member. */
+weft_status weft_lrc_begin_membership(weft_lrc *lrc, uint32_t id);
 void weft_lrc_end_membership(weft_lrc *lrc);
+/* Ends it, but keeps the replica until the next membership is over. */
+void weft_lrc_retire_membership(weft_lrc *lrc);
+/* After a join has brought modules. */
+void weft_lrc_fit_classes(weft_lrc *lrc);
+static inline weft_class_view *weft_view(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
+    return &lrc->in.classes[tree].items[class_id];
+}
+/* The attributes as a set, in the first scratch set. NULL when memory ran out. */
+const weft_set *weft_lrc_set_of(weft_lrc *lrc, const weft_attribute *attributes, size_t count);
 /* The buffer for a note's data, emptied. */
 weft_parts *weft_lrc_parts(weft_lrc *lrc);
 
 /* ---- federation.c ---- */
 
 void weft_lrc_take_reply(weft_lrc *lrc, const weft_note *reply);
+/* For a note that is of no use to a coordinator that has restarted. */
+void weft_tell_coordinator(weft_lrc *lrc, const weft_note *note);
+weft_status weft_send_item(const weft_item *item, weft_outlet *outlet);
+weft_status weft_resign_by_order(weft_lrc *lrc, weft_resign_action action);
+
+/* ---- resume.c ---- */
+
+void weft_take_resume_reply(weft_lrc *lrc, const weft_note *reply);
 
 /* ---- log.c ---- */
 
@@ -27,10 +46,26 @@ void weft_lrc_take_reply(weft_lrc *lrc, const weft_note *reply);
 weft_status weft_log_issue(weft_lrc *lrc, weft_note entry);
 /* The same, for an entry that must not overtake what was sent before it. */
 weft_status weft_log_issue_fenced(weft_lrc *lrc, weft_note entry);
+/* With a set as its data. */
+weft_status weft_log_issue_set(weft_lrc *lrc, weft_note entry, const weft_set *set, bool fenced);
+/* WEFT_WOULD_WAIT until the log has brought back this many of the federate's entries. */
+static inline weft_status weft_log_await(weft_lrc *lrc, uint64_t entry) {
+    if (lrc->in.self->entries >= entry) return WEFT_OK;
+    lrc->full_peer = 0;
+    lrc->awaited_entry = entry;
+    return WEFT_WOULD_WAIT;
+}
 weft_status weft_log_fence(weft_lrc *lrc, weft_bytes *fence);
-void weft_log_start(weft_lrc *lrc);
+
 /* Takes over the item that holds the entry. */
 void weft_log_take(weft_lrc *lrc, weft_item *item, const weft_note *entry);
+/* ---- reactions.c ---- */
+
+extern const weft_observer weft_lrc_observer;
+/* What follows for this federate from an entry. `peer` is NULL for its own and the coordinator's. */
+void weft_react_before(weft_lrc *lrc, weft_peer *peer, const weft_note *entry);
+void weft_react(weft_lrc *lrc, weft_peer *peer, const weft_note *entry, bool declarations_changed);
+
 /* Applies the entries and takes the held records that no longer wait for each other. */
 void weft_log_catch_up(weft_lrc *lrc);
 
@@ -62,6 +97,9 @@ static inline void weft_peer_commit(weft_lrc *lrc) { lrc->open_outlet->commit(lr
 void *weft_peer_reserve_datagram(weft_lrc *lrc, weft_peer *peer, size_t size);
 void weft_peer_send(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size);
 void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size);
+/* Sends again what the peer has not acknowledged of the relayed records. */
+void weft_peer_repeat_relayed(weft_lrc *lrc, weft_peer *peer, weft_outlet *outlet);
+void *weft_loopback_reserve(weft_lrc *lrc, size_t size);
 void weft_peer_set_route(weft_lrc *lrc, weft_peer *peer, weft_route route);
 /* Chooses between the direct links and the coordinator for the coming step. True if any peer takes the
  * latter. */
@@ -95,32 +133,164 @@ void weft_flow_end_relief(weft_lrc *lrc);
 
 /* ---- send.c ---- */
 
-weft_status weft_send_removal(weft_lrc *lrc, uint64_t instance, weft_stamp stamp,
-                              const weft_send_options *options);
+/* A message goes as one record for each way (order and transportation) that its values take. */
+typedef struct {
+    uint8_t kind;
+    bool timed;
+    bool from_rti; /* it never waits: a receiver whose queue is at the limit goes without */
+    bool narrowed; /* each listener gets what it has `matched` */
+    bool conveys;  /* the extra is only for those who ask for regions */
+    unsigned ways; /* a bit for each way in use */
+    uint64_t subject;
+    const weft_value *values;
+    size_t count;
+    const uint8_t *value_ways; /* for an update; other messages go whole */
+    weft_bytes tag, extra;
+    weft_wire_timing timing;
+} weft_outgoing;
+
+enum { WEFT_ORDERED_WAYS = 3 << WEFT_FLAG_ORDERED, WEFT_BEST_EFFORT_WAYS = 5 << WEFT_FLAG_BEST_EFFORT };
+
+/* Goes to all listeners or to none. */
+weft_status weft_send(weft_lrc *lrc, weft_outgoing *message, const weft_listener *listeners, size_t count,
+                      weft_retraction *retraction);
+/* To one member, which may be this federate's own RTI, or with WEFT_NOBODY to every peer. */
+weft_status weft_send_to_member(weft_lrc *lrc, weft_outgoing *message, uint32_t member,
+                                weft_retraction *retraction);
 weft_status weft_check_send_time(weft_lrc *lrc, weft_time time, bool ordered, weft_stamp *stamp);
 weft_status weft_check_payload(const weft_value *values, size_t count, weft_bytes tag);
+
+/* ---- updates.c ---- */
+
 bool weft_known_is_ordered(const weft_lrc *lrc, const weft_known *known, uint32_t attribute);
+
+/* ---- requests.c ---- */
+
+/* Asks the owners of a newly discovered instance for what this federate subscribes to. */
+void weft_auto_provide(weft_lrc *lrc, const weft_known *known);
 
 /* ---- audience.c ---- */
 
-/* The peers that subscribe to a class or above it. NULL when memory ran out. */
-const weft_audience *weft_audience_rebuild(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
-static inline const weft_audience *weft_audience_of(weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
-    const weft_audience *audience = weft_map_get(&lrc->in.audiences, weft_class_key(tree, class_id));
-    if (audience && audience->declarations == lrc->in.replica->declarations) return audience;
-    return weft_audience_rebuild(lrc, tree, class_id);
+/* NULL when memory ran out. */
+weft_audience *weft_audience_rebuild(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+static inline weft_audience *weft_audience_of(weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
+    weft_audience *audience = &weft_view(lrc, tree, class_id)->audience;
+    return audience->declarations == lrc->in.replica->declarations
+               ? audience
+               : weft_audience_rebuild(lrc, tree, class_id);
 }
-void weft_audiences_free(weft_lrc *lrc);
+void weft_audience_free(weft_audience *audience);
 /* The nearest class, at or above this one, that this federate subscribes to; or 0. */
-uint32_t weft_nearest_subscribed(const weft_lrc *lrc, weft_tree tree, uint32_t class_id,
-                                 const weft_set **attributes);
+uint32_t weft_nearest_subscribed(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
 
 /* ---- declarations.c ---- */
 
-/* Advises on the published classes at or below the given one. */
-void weft_review_relevance(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+weft_status weft_check_defined(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+/* Ahead of a subscription to the attributes. */
+weft_status weft_issue_rate(weft_lrc *lrc, uint32_t class_id, const weft_set *attributes, const char *rate);
+weft_status weft_check_may_subscribe(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+weft_status weft_check_attributes_published(const weft_lrc *lrc, uint32_t class_id,
+                                            const weft_attribute *attributes, size_t count);
 bool weft_publishes(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
 weft_status weft_check_published(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+
+/* ---- advisories.c ---- */
+
+/* Advises on the published classes at or below the given one. */
+void weft_review_relevance(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+/* Discovers the instance, and advises on its scope and relevance, as far as any of that has changed. */
+void weft_review_object(weft_lrc *lrc, const weft_object *object);
+void weft_review_objects(weft_lrc *lrc, uint32_t class_id);
+
+/* ---- matching.c ---- */
+
+void weft_on_region_used(void *context, weft_area *area);
+void weft_on_region_moved(void *context, weft_area *area, const weft_bound *before);
+/* Reviews the instances that a subscription in this region bears on. */
+void weft_review_region(weft_lrc *lrc, const weft_area *area, const weft_bound *before);
+/* These give a scratch set: what this federate would hear of an instance as a class, and what anyone hears of
+ * it. */
+const weft_set *weft_match_scope(weft_lrc *lrc, const weft_object *object, uint32_t as_class);
+const weft_set *weft_match_relevance(weft_lrc *lrc, const weft_object *object, const weft_audience *audience);
+/* These fill in what each listener has `matched`. */
+void weft_match_update(weft_lrc *lrc, const weft_object *object, weft_audience *audience);
+void weft_match_begin_interaction(weft_lrc *lrc, weft_audience *audience);
+void weft_match_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count,
+                            weft_audience *audience);
+bool weft_match_own_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count);
+/* Whether an owned attribute lies in any of a request's regions: parts, each a set and then bounds. */
+bool weft_match_request(const weft_lrc *lrc, const weft_object *object, uint32_t attribute,
+                        weft_bytes regions);
+
+/* ---- regions.c ---- */
+
+/* Checks the pairs, and writes them as an entry's data. With `in_context`, regions must fit their attributes.
+ */
+weft_status weft_write_pairs(weft_lrc *lrc, uint32_t class_id, const weft_attribute_regions *pairs,
+                             size_t count, bool in_context, weft_bytes *data);
+weft_status weft_own_area(const weft_lrc *lrc, uint64_t region, const weft_area **area);
+weft_status weft_check_region_context(weft_lrc *lrc, weft_tree tree, uint32_t class_id, uint32_t attribute,
+                                      const weft_area *area);
+void weft_area_write(const weft_area *area, weft_parts *parts);
+
+/* ---- ownership.c ---- */
+
+/* Finds a known instance once its ownership is as this federate's own calls have left it. */
+static inline weft_status weft_settled_known(weft_lrc *lrc, uint64_t instance, weft_known **known) {
+    WEFT_TRY(weft_lrc_known(lrc, instance, known));
+    return weft_log_await(lrc, WEFT_MAX((*known)->busy_until, lrc->in.unpublishing_entry));
+}
+/* Fails with OwnershipAcquisitionPending if this federate bids for any of the attributes, or with no set for
+ * any. */
+weft_status weft_check_no_bid(const weft_lrc *lrc, const weft_object *object, const weft_set *attributes);
+/* Tells of what is on offer and that this federate could take, among `attributes` if they are given. */
+void weft_tell_offers(weft_lrc *lrc, const weft_known *known, const weft_set *attributes, weft_bytes tag);
+void weft_on_ownership(void *context, const weft_ownership_news *news, const weft_note *entry);
+void weft_on_ownership_moved(void *context, const weft_object *object, const weft_set *attributes,
+                             uint32_t from, uint32_t to);
+
+/* ---- ways.c ---- */
+
+/* Gives newly owned attributes the order and transportation that their class has at this federate. */
+void weft_take_default_ways(weft_lrc *lrc, weft_known *known, const weft_set *attributes);
+void weft_confirm_transportation(weft_lrc *lrc, const weft_note *entry);
+/* As the handler is told. */
+void weft_attribute_transportation_confirmed(weft_lrc *lrc, weft_known *known, const weft_set *attributes,
+                                             weft_transportation transportation);
+void weft_interaction_transportation_confirmed(weft_lrc *lrc, uint32_t class_id,
+                                               weft_transportation transportation);
+
+/* ---- saves.c ---- */
+
+void weft_on_ceremony_advanced(void *context);
+void weft_on_ceremony_ended(void *context, weft_save_failure failure, const char *reason);
+void weft_on_restore_entry(weft_lrc *lrc, const weft_note *entry);
+weft_status weft_take_restore_note(weft_lrc *lrc, const weft_note *note);
+bool weft_event_from_save_notice(weft_lrc *lrc, const weft_note *notice, weft_event *event);
+/* [4.17] True if the step would take the federate beyond a pending save, which it then waits for. */
+bool weft_save_holds_back(weft_lrc *lrc, weft_stamp stamp, bool is_grant);
+
+void weft_save_check_not_passed(weft_lrc *lrc);
+
+/* ---- saved_state.c ---- */
+
+weft_status weft_state_write(weft_lrc *lrc, weft_outlet *outlet);
+weft_status weft_state_load(weft_lrc *lrc, weft_bytes notes);
+
+/* ---- mom_*.c ---- */
+
+weft_status weft_mom_start(weft_lrc *lrc);
+/* True if the message is for the RTI alone. */
+bool weft_mom_take(weft_lrc *lrc, const weft_peer *sender, const weft_message *message, const void *record,
+                   size_t size);
+/* Passes a MOM interaction that this federate sends to the RTI that it concerns. */
+weft_status weft_mom_route(weft_lrc *lrc, uint32_t class_id, const weft_value *values, size_t count);
+void weft_mom_serve_requests(weft_lrc *lrc);
+/* Updates the conditional attributes that have changed. */
+void weft_mom_review(weft_lrc *lrc);
+void weft_mom_report_lost(weft_lrc *lrc, const weft_peer *peer, const char *reason);
+/* The member whose RTI answers for a MOM instance. */
+uint32_t weft_mom_server(const weft_lrc *lrc, uint64_t instance);
 
 /* ---- objects.c ---- */
 
@@ -129,12 +299,12 @@ void weft_forget_changed_names(weft_lrc *lrc);
 
 /* ---- known.c ---- */
 
-weft_known *weft_known_add(weft_lrc *lrc, const weft_object *object, uint32_t known_class);
+weft_known *weft_known_add(weft_lrc *lrc, uint64_t id, const char *name, uint32_t known_class);
+/* NULL when memory ran out. */
+weft_known_extras *weft_known_extras_of(weft_lrc *lrc, weft_known *known);
 void weft_known_announce(weft_lrc *lrc, weft_known *known);
 void weft_known_forget(weft_lrc *lrc, weft_known *known);
 void weft_known_free_all(weft_lrc *lrc);
-void weft_consider_discovery(weft_lrc *lrc, const weft_object *object);
-void weft_consider_discoveries(weft_lrc *lrc, uint32_t class_id);
 void weft_on_object_removed(void *context, const weft_object *object, const weft_note *entry);
 
 /* ---- sync.c ---- */
@@ -147,6 +317,22 @@ void weft_sync_achievement_logged(weft_lrc *lrc, const char *label);
 
 /* The note's kind is a weft_event_kind. */
 void weft_notify(weft_lrc *lrc, weft_note notice);
+static inline bool weft_is_connection_event(unsigned kind) {
+    return kind == WEFT_EVENT_FEDERATIONS || kind == WEFT_EVENT_MEMBERS ||
+           kind == WEFT_EVENT_NO_SUCH_FEDERATION;
+}
+/* These are no part of a federate's saved state, and reach it during a save or restore. */
+static inline bool weft_passes_freeze(unsigned kind) {
+    return weft_is_connection_event(kind) ||
+           (kind >= WEFT_EVENT_SAVE_INITIATED && kind <= WEFT_EVENT_RESTORE_STATUS);
+}
+static inline bool weft_item_passes_freeze(const weft_item *item) {
+    return !item->sender && weft_passes_freeze(((const uint8_t *)item->record)[1]); /* a note's kind */
+}
+/* About an instance and some of its attributes, unless there are none. */
+void weft_notify_about(weft_lrc *lrc, weft_note notice, const weft_set *attributes);
+/* Takes over an item from a save. */
+void weft_inbox_restore(weft_lrc *lrc, weft_item *item, bool ordered);
 /* Queues an item, which counts against its sender from then until it is delivered. */
 void weft_inbox_push(weft_lrc *lrc, weft_queue *queue, weft_item *item);
 /* Queues a message, or opens it in place if `event` is given and nothing is ahead of it. */
@@ -167,8 +353,10 @@ static inline bool weft_messages_held_back(const weft_time_state *time) {
            time->regulation != WEFT_TAKING_PLACE;
 }
 
-/* ---- events.c: these return false if there turns out to be nothing to tell ---- */
+/* ---- events.c and notices.c: these return false if there turns out to be nothing to tell ---- */
 
+/* Room for an array that the event points to. NULL when memory ran out. */
+void *weft_event_array(weft_lrc *lrc, size_t bytes);
 /* With no `event`, only says whether there would be one. */
 bool weft_event_from_message(weft_lrc *lrc, weft_peer *sender, weft_message *message, weft_order received,
                              weft_event *event);
@@ -178,7 +366,7 @@ bool weft_event_from_notice(weft_lrc *lrc, const weft_item *item, weft_event *ev
 
 /* The head and timing of a queued message. */
 static inline weft_message weft_item_message(const weft_item *item) {
-    weft_message message;
+    weft_message message = {0};
     weft_message_open(item->record, item->size, &message);
     return message;
 }

@@ -1,4 +1,4 @@
-/* The instances that this federate knows: their discovery, names and removal. */
+/* The instances that this federate knows: their names and their removal. */
 #include <inttypes.h>
 
 #include "rti/internal.h"
@@ -46,16 +46,22 @@ weft_status weft_lrc_known_named(const weft_lrc *lrc, const char *name, weft_kno
     return weft_fail(WEFT_E_OBJECT_INSTANCE_NOT_KNOWN, "no instance named \"%s\" is known", name);
 }
 
-weft_known *weft_known_add(weft_lrc *lrc, const weft_object *object, uint32_t known_class) {
-    size_t name_size = object->name ? strlen(object->name->text) + 1 : 0;
+weft_known *weft_known_add(weft_lrc *lrc, uint64_t id, const char *name, uint32_t known_class) {
+    size_t name_size = name ? strlen(name) + 1 : 0;
     weft_known *known = malloc(sizeof *known + name_size);
-    if (!weft_lrc_allocated(lrc, known && weft_map_add(&lrc->in.known, object->id, known))) {
+    if (!weft_lrc_allocated(lrc, known && weft_map_add(&lrc->in.known, id, known))) {
         free(known);
         return NULL;
     }
-    *known = (weft_known){object->name ? memcpy(known + 1, object->name->text, name_size) : NULL, object->id,
-                          known_class};
+    *known = (weft_known){name ? memcpy(known + 1, name, name_size) : NULL, id, known_class,
+                          .object = weft_map_get(&lrc->in.replica->objects, id)};
     return known;
+}
+
+weft_known_extras *weft_known_extras_of(weft_lrc *lrc, weft_known *known) {
+    if (!known->extras) known->extras = calloc(1, sizeof *known->extras);
+    weft_lrc_allocated(lrc, known->extras);
+    return known->extras;
 }
 
 void weft_known_announce(weft_lrc *lrc, weft_known *known) {
@@ -67,7 +73,14 @@ void weft_known_announce(weft_lrc *lrc, weft_known *known) {
 }
 
 static void free_known(weft_known *known) {
-    weft_set_free(&known->reordered);
+    weft_known_extras *extras = known->extras;
+    if (extras) {
+        weft_set *sets[] = {&extras->ways.reordered, &extras->ways.rerouted, &extras->changing,
+                            &extras->in_scope, &extras->relevant};
+        for (size_t i = 0; i < WEFT_COUNT_OF(sets); i++) weft_set_free(sets[i]);
+        weft_vec_free(&extras->throttles);
+        free(extras);
+    }
     free(known);
 }
 
@@ -84,43 +97,11 @@ void weft_known_free_all(weft_lrc *lrc) {
     weft_map_free(&lrc->in.doomed);
 }
 
-/* [6.1] An instance is discovered once another federate owns an attribute that this one subscribes to, at the
- * nearest subscribed class. */
-static void discover(weft_lrc *lrc, const weft_object *object, uint32_t as_class,
-                     const weft_set *subscribed) {
-    bool wanted = false;
-    for (size_t i = 0; i < object->owners->count; i++) {
-        const weft_share *share = &object->owners->shares[i];
-        wanted |= share->owner != lrc->in.self->id && weft_set_meets(&share->attributes, subscribed);
-    }
-    if (!wanted || weft_map_get(&lrc->in.known, object->id) || weft_map_get(&lrc->in.doomed, object->id))
-        return;
-    const weft_known *known = weft_known_add(lrc, object, as_class);
-    if (known)
-        weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_DISCOVER, .number = object->id, .name = known->name});
-}
-
-void weft_consider_discovery(weft_lrc *lrc, const weft_object *object) {
-    const weft_set *subscribed = NULL;
-    uint32_t as_class =
-        object ? weft_nearest_subscribed(lrc, WEFT_OBJECTS, object->class_id, &subscribed) : 0;
-    if (as_class) discover(lrc, object, as_class, subscribed);
-}
-
-void weft_consider_discoveries(weft_lrc *lrc, uint32_t class_id) {
-    const weft_set *subscribed = NULL;
-    uint32_t as_class = weft_nearest_subscribed(lrc, WEFT_OBJECTS, class_id, &subscribed);
-    for (const weft_object *object = weft_replica_first_object(lrc->in.replica, class_id); as_class && object;
-         object = object->next)
-        discover(lrc, object, as_class, subscribed);
-    const weft_fom_ids *children = &lrc->in.replica->fom->objects.classes[class_id].children;
-    for (size_t i = 0; i < children->count; i++) weft_consider_discoveries(lrc, children->items[i]);
-}
-
 /* The removal queues as a message from the deleter, behind its last updates. */
 void weft_on_object_removed(void *context, const weft_object *object, const weft_note *entry) {
     weft_lrc *lrc = context;
     weft_known *known = weft_map_get(&lrc->in.known, object->id);
+    if (known) known->object = NULL;
     if (weft_map_remove(&lrc->in.doomed, object->id) || !known) return;
     if (entry->author == lrc->in.self->id) {
         weft_known_forget(lrc, known);

@@ -4,24 +4,45 @@
 /* These need no verdict and no place in the order to be true for their author, who so never waits for them.
  */
 static bool applies_when_issued(uint8_t kind) {
-    return kind == WEFT_ENTRY_DECLARE || kind == WEFT_ENTRY_REGISTER || kind == WEFT_ENTRY_DELETE ||
-           kind == WEFT_ENTRY_RELEASE;
+    enum {
+        KINDS = 1 << WEFT_ENTRY_DECLARE | 1 << WEFT_ENTRY_RATE | 1 << WEFT_ENTRY_REGISTER |
+                1 << WEFT_ENTRY_DELETE | 1 << WEFT_ENTRY_RELEASE | 1 << WEFT_ENTRY_REGIONS |
+                1 << WEFT_ENTRY_DELETE_REGION | 1 << WEFT_ENTRY_ASSOCIATE | 1 << WEFT_ENTRY_SUBSCRIBE_REGIONS
+    };
+    return kind <= WEFT_ENTRY_SUBSCRIBE_REGIONS && (KINDS >> kind & 1);
 }
 
 weft_status weft_log_issue(weft_lrc *lrc, weft_note entry) {
+    weft_membership *in = &lrc->in;
     entry.type = WEFT_RECORD_ENTRY;
-    entry.author = lrc->in.self->id;
-    WEFT_TRY(weft_note_send(&entry, lrc->coordinator));
-    lrc->in.entries++;
+    entry.author = in->self->id;
+    weft_item *item;
+    WEFT_TRY(weft_note_to_item(&entry, &lrc->inbox.pool, &item));
+    item->sequence = ++in->entries;
+    in->unlogged_bytes += item->size;
+    weft_queue_push(&in->unlogged, item);
+    if (lrc->coordinator && !in->resigning)
+        WEFT_TRY(weft_lrc_vital(lrc, weft_send_item(item, lrc->coordinator)));
     if (!applies_when_issued(entry.kind)) return WEFT_OK;
-    return weft_lrc_vital(lrc, weft_replica_apply(lrc->in.replica, &entry));
+    /* From the copy, since what follows may use the scratch that the caller's note points into. */
+    uint64_t declarations = in->replica->declarations;
+    WEFT_TRY(weft_note_read(item->record, item->size, &entry));
+    WEFT_TRY(weft_lrc_vital(lrc, weft_replica_apply(in->replica, &entry)));
+    weft_react(lrc, NULL, &entry, declarations != in->replica->declarations);
+    return lrc->fault;
+}
+
+weft_status weft_log_issue_set(weft_lrc *lrc, weft_note entry, const weft_set *set, bool fenced) {
+    weft_parts *parts = weft_lrc_parts(lrc);
+    if (set) weft_parts_add_set(parts, set);
+    if (!set || parts->out_of_memory) return weft_fail_memory();
+    entry.data = weft_parts_bytes(parts);
+    return fenced ? weft_log_issue_fenced(lrc, entry) : weft_log_issue(lrc, entry);
 }
 
 weft_status weft_log_fence(weft_lrc *lrc, weft_bytes *fence) {
-    weft_parts *parts = weft_lrc_parts(lrc);
-    if (!weft_vec_reserve(&parts->bytes, lrc->in.peers.count * sizeof(weft_wire_fence)))
-        return weft_fail_memory();
-    weft_wire_fence *items = (weft_wire_fence *)parts->bytes.items;
+    if (!weft_vec_reserve(&lrc->fence, lrc->in.peers.count)) return weft_fail_memory();
+    weft_wire_fence *items = lrc->fence.items;
     size_t count = 0;
     WEFT_EACH (each, &lrc->in.peers) {
         weft_peer *peer = *each;
@@ -38,18 +59,6 @@ weft_status weft_log_fence(weft_lrc *lrc, weft_bytes *fence) {
 weft_status weft_log_issue_fenced(weft_lrc *lrc, weft_note entry) {
     WEFT_TRY(weft_log_fence(lrc, &entry.list));
     return weft_lrc_vital(lrc, weft_log_issue(lrc, entry));
-}
-
-void weft_log_start(weft_lrc *lrc) {
-    weft_replica *replica = lrc->in.replica;
-    replica->observer =
-        (weft_observer){lrc, weft_on_object_removed, weft_on_party_added, weft_on_synchronized};
-    WEFT_EACH (member, &replica->members) {
-        weft_peer *peer = *member == lrc->in.self ? NULL : weft_peer_add(lrc, (*member)->id, (*member)->name);
-        if (peer) weft_peer_joined(lrc, peer);
-    }
-    WEFT_EACH (point, &replica->sync_points)
-        if (weft_sync_party(point, lrc->in.self->id)) weft_on_party_added(lrc, point, lrc->in.self->id);
 }
 
 static bool fence_is_met(const weft_lrc *lrc, const weft_peer *author, const weft_note *entry) {
@@ -69,64 +78,23 @@ static bool may_apply(const weft_lrc *lrc, weft_peer *author, const weft_note *e
     return nothing_can_come;
 }
 
-static void after_own(weft_lrc *lrc, const weft_note *entry) {
-    if (entry->kind == WEFT_ENTRY_SYNC_ACHIEVE) weft_sync_achievement_logged(lrc, entry->name);
-    if (entry->kind == WEFT_ENTRY_RESERVE)
-        weft_notify(lrc,
-                    (weft_note){.kind = entry->option ? WEFT_EVENT_NAMES_RESERVED : WEFT_EVENT_NAMES_REFUSED,
-                                .option = entry->subject,
-                                .data = entry->data});
-}
-
-static void after_leave(weft_lrc *lrc, weft_peer *peer, const weft_note *entry) {
-    weft_time_on_leave(lrc, peer);
-    weft_peer_left(lrc, peer);
-    weft_review_relevance(lrc, WEFT_OBJECTS, WEFT_FOM_ROOT);
-    weft_review_relevance(lrc, WEFT_INTERACTIONS, WEFT_FOM_ROOT);
-    if (peer->lost || peer->cut_short)
-        weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_FEDERATE_LOST,
-                                     .author = peer->id,
-                                     .name = peer->name,
-                                     .text = peer->lost ? entry->text : "its link broke as it resigned"});
-    weft_peer_free_if_done(lrc, peer);
-}
-
-static void after_peer(weft_lrc *lrc, weft_peer *peer, const weft_note *entry) {
-    switch (entry->kind) {
-    case WEFT_ENTRY_JOIN: weft_peer_joined(lrc, peer); break;
-    case WEFT_ENTRY_LEAVE: after_leave(lrc, peer, entry); break;
-    case WEFT_ENTRY_DECLARE: weft_review_relevance(lrc, (weft_tree)entry->option, entry->subject); break;
-    case WEFT_ENTRY_REGISTER:
-        weft_consider_discovery(lrc, weft_map_get(&lrc->in.replica->objects, entry->number));
-        break;
-    default: break;
-    }
-}
-
-static weft_status apply_own(weft_lrc *lrc, const weft_note *entry) {
-    if (entry->kind == WEFT_ENTRY_RESERVE) return weft_apply_own_reservation(lrc, entry);
-    return applies_when_issued(entry->kind) ? WEFT_OK : weft_replica_apply(lrc->in.replica, entry);
-}
-
-/* `peer` is NULL for this federate's own entries. */
+/* `peer` is NULL for this federate's own entries and the coordinator's. */
 static void apply(weft_lrc *lrc, weft_peer *peer, const weft_note *entry) {
-    /* [4.12] The registrar hears the verdict before the announcement. */
-    if (!peer && entry->kind == WEFT_ENTRY_SYNC_REGISTER)
-        weft_notify(lrc,
-                    (weft_note){.kind = entry->option ? WEFT_EVENT_SYNC_REFUSED : WEFT_EVENT_SYNC_REGISTERED,
-                                .option = entry->option,
-                                .name = entry->name});
-    if (weft_lrc_vital(lrc, peer ? weft_replica_apply(lrc->in.replica, entry) : apply_own(lrc, entry)))
-        return;
-    weft_replica_advance(lrc->in.replica, entry);
-    if (entry->kind == WEFT_ENTRY_REGULATE)
-        weft_time_on_regulate(lrc, entry);
-    else if (entry->kind == WEFT_ENTRY_CONSTRAIN)
-        weft_time_on_constrain(lrc, entry);
-    else if (peer)
-        after_peer(lrc, peer, entry);
-    else
-        after_own(lrc, entry);
+    weft_replica *replica = lrc->in.replica;
+    uint64_t declarations = replica->declarations;
+    bool own = entry->author == lrc->in.self->id, done = own && applies_when_issued(entry->kind);
+    weft_react_before(lrc, peer, entry);
+
+    weft_status status = WEFT_OK;
+    if (own && entry->kind == WEFT_ENTRY_RESERVE)
+        status = weft_apply_own_reservation(lrc, entry);
+    else if (!done)
+        status = weft_replica_apply(replica, entry);
+
+    if (weft_lrc_vital(lrc, status)) return;
+    weft_replica_advance(replica, entry);
+    if (!done) weft_react(lrc, peer, entry, declarations != replica->declarations);
+    lrc->in.time.stale |= lrc->in.mom.requests.first != NULL;
 }
 
 static bool apply_first(weft_lrc *lrc) {
@@ -153,10 +121,18 @@ void weft_log_take(weft_lrc *lrc, weft_item *item, const weft_note *entry) {
     weft_queue_push(&lrc->in.log, item);
     weft_peer *author = weft_lrc_peer(lrc, entry->author);
     bool own = entry->author == lrc->in.self->id, joins = entry->kind == WEFT_ENTRY_JOIN;
-    bool fits = own ? entry->kind > WEFT_ENTRY_LEAVE : joins ? !author : author && !author->leaving;
+    bool fits = own     ? entry->kind > WEFT_ENTRY_LEAVE && lrc->in.unlogged.first
+                : joins ? !author
+                        : author && !author->leaving;
+    if (entry->kind == WEFT_ENTRY_OUTCOME) fits = !entry->author;
     if (!fits) {
         weft_lrc_vital(lrc, weft_fail_malformed("entry from the coordinator"));
         return;
+    }
+    lrc->in.arrived++;
+    if (own) {
+        lrc->in.unlogged_bytes -= lrc->in.unlogged.first->size;
+        weft_pool_give(&lrc->inbox.pool, weft_queue_pop(&lrc->in.unlogged));
     }
     /* Comings and goings count from their arrival: a joiner's records need a place, and a loss ends waits. */
     item->sender = joins ? weft_peer_add(lrc, entry->author, entry->name) : author;

@@ -21,6 +21,7 @@ typedef struct {
 /* What waits for the handler. */
 typedef struct {
     weft_pool pool;
+    weft_queue ceremony; /* about a save or restore, while that keeps all else back */
     weft_queue notices;
     weft_queue messages;                 /* in receive order, which time constraint may hold back */
     WEFT_VEC(weft_ordered_slot) ordered; /* a heap */
@@ -32,28 +33,98 @@ typedef struct {
     weft_item *current;
     WEFT_VEC(weft_value) values;
     WEFT_VEC(uint64_t) arrays;
+    WEFT_VEC(uint64_t) extra; /* a private copy of the message's */
+    weft_bytes conveyed;
     char name[WEFT_MADE_UP_NAME_BYTES];
 } weft_inbox;
+
+/* Attributes, or interaction classes, that this federate sends the opposite way from what the FOM says. */
+typedef struct {
+    weft_set reordered, rerouted;
+} weft_ways;
+
+typedef struct {
+    uint32_t attribute;
+    int64_t due_ns;
+} weft_throttle;
+
+/* What most known instances do without. */
+typedef struct {
+    weft_ways ways;
+    weft_set changing;           /* transportation, as yet unconfirmed */
+    weft_set in_scope, relevant; /* as last advised */
+    WEFT_VEC(weft_throttle) throttles;
+} weft_known_extras;
 
 /* An instance as this federate knows it. It outlives the replica's until the removal is delivered. */
 typedef struct {
     const char *name; /* NULL if made up */
     uint64_t id;
     uint32_t known_class;
-    bool announced;     /* the handler has had its discovery, or it is this federate's own */
-    bool deleting;      /* by this federate, with a stamp that may yet be retracted */
-    weft_set reordered; /* attributes whose order is the opposite of the FOM's */
+    bool announced; /* the handler has had its discovery, or it is this federate's own */
+    bool deleting;  /* by this federate, with a stamp that may yet be retracted */
+    bool updated, reflected;
+    weft_object *object;
+    weft_known_extras *extras;
+    uint64_t busy_until; /* this federate's latest entry on its ownership */
 } weft_known;
 
 typedef struct {
     weft_peer *peer;
     weft_set wanted;
+    weft_set plain;   /* what it wants whatever the regions */
+    weft_set matched; /* scratch: what it wants of the message in hand */
 } weft_listener;
 
+/* The peers that subscribe to a class or above it. */
 typedef struct {
     uint64_t declarations; /* the replica's count when this was worked out */
     WEFT_VEC(weft_listener) listeners;
+    weft_set plain_active, active; /* with any of them */
+    bool has_regions, has_rates;
 } weft_audience;
+
+/* For the MOM. The pairs are by whether the transportation was best effort. */
+typedef struct {
+    uint64_t sent[2], received[2], instances_updated, instances_reflected;
+} weft_class_counts;
+
+/* This federate's dealings with one class. */
+typedef struct {
+    const weft_declaration *own;
+    weft_audience audience;
+    weft_ways defaults;
+    weft_class_counts counts;
+} weft_class_view;
+
+enum { WEFT_AS_SUBSCRIPTION, WEFT_AS_UPDATE };
+
+/* One of this federate's regions, with the ranges that its next commit will give it. An unset one is empty.
+ */
+typedef struct {
+    size_t count;
+    weft_bound bounds[];
+} weft_draft;
+
+typedef enum {
+    WEFT_UNFROZEN,
+    WEFT_SAVE_INSTRUCTED,
+    WEFT_SAVE_BEGUN,
+    WEFT_SAVE_DONE,
+    WEFT_RESTORE_INSTRUCTED,
+    WEFT_RESTORE_DONE
+} weft_freeze;
+
+typedef struct {
+    weft_queue requests;
+    uint32_t federate_class, federation_class, manager_interaction, invocation_report;
+    uint32_t federate_dimension, group_dimension;
+    uint64_t shown_flags, shown_position, shown[5]; /* digests of the conditional attributes, as last sent */
+    bool serving;
+    int64_t period_ns, due_ns, since_ns, state_ns[2];
+    uint32_t reports, asked_owner;
+    uint64_t registered, deleted, discovered, removed;
+} weft_mom_state;
 
 /* An ordered message, and up to 64 of the peers that it went to. */
 typedef struct {
@@ -97,21 +168,39 @@ typedef struct {
     uint64_t last_serial;
     WEFT_VEC(weft_sent) sent;
     weft_stamp earliest_removal;
+    uint64_t answered_save; /* the timed save for which it has said that it is ready, or too late */
 } weft_time_state;
+
+/* A caller's wish to learn which attributes one of its entries gives away. */
+typedef struct weft_handover {
+    struct weft_handover *next;
+    uint64_t instance, entry;
+    weft_set given;
+} weft_handover;
 
 /* All that ends with resigning. */
 typedef struct {
     weft_replica *replica;
-    weft_member *self; /* NULL until the join is complete */
-    uint64_t entries;  /* issued so far */
-    weft_queue log;    /* entries that wait for their author's records */
+    weft_member *self;   /* NULL until the join is complete */
+    uint64_t entries;    /* issued so far */
+    weft_queue log;      /* entries that wait for their author's records */
+    weft_queue unlogged; /* own entries, until the coordinator is seen to have them */
+    size_t unlogged_bytes;
+    uint64_t arrived; /* the log position up to which entries have come */
     weft_resign_action automatic_resign;
+    uint32_t switches; /* a bit for each weft_switch */
+    weft_freeze freeze;
+    uint64_t frozen_for;    /* which save or restore */
+    bool restored_freshly;  /* only the handler has yet to be told */
+    weft_replica *restored; /* being loaded */
+    weft_parts_outlet restored_state;
     bool resigning;
 
     WEFT_VEC(weft_peer *) peers;     /* joined, by rising id */
     WEFT_VEC(weft_peer *) all_peers; /* by slot, with gaps */
     weft_map peers_by_id;
     size_t peers_waiting;
+    weft_peer loopback; /* the RTI at this federate, as the sender of the MOM's messages to it */
 
     weft_map known;
     weft_name_map known_names;
@@ -119,32 +208,48 @@ typedef struct {
     uint32_t last_registered;
     size_t reservations_out;     /* issued, and not yet back from the log */
     weft_name_map changed_names; /* released or used meanwhile */
-    weft_set reordered_interactions;
-    weft_map audiences;
-    weft_map rates; /* in hertz, by class and attribute */
+    bool ever_owned;
+    uint64_t ownership_entry, unpublishing_entry; /* the latest that this federate has issued */
+    weft_handover *handovers;
+    weft_ways interaction_ways;
+    weft_set changing_interactions;
+    WEFT_VEC(weft_class_view) classes[WEFT_TREE_COUNT];
 
-    bool relevance_switch[2]; /* by tree */
-    weft_set relevant[2];
+    weft_map drafts;
+    uint32_t last_region;
+    weft_region_index indexes[2][2]; /* by use, then by whether the regions are this federate's */
+
+    weft_mom_state mom;
+    weft_set relevant[2];      /* classes, by tree */
     WEFT_VEC(char *) achieved; /* labels, until the log brings the achievement back */
 
     weft_time_state time;
 } weft_membership;
 
 typedef struct weft_lrc {
-    weft_outlet *coordinator;
+    weft_outlet *coordinator; /* NULL while it is away */
+    uint64_t token;           /* random */
+    int64_t (*now_ns)(void);  /* for update rates and the MOM */
+    const char *host, *version;
     size_t queue_limit_bytes;
     size_t credit_step_bytes; /* well under any sender's window and queue limit */
     size_t hub_threshold;     /* from this many remote peers, steps go through the coordinator */
     weft_inbox inbox;
     weft_membership in;
-    weft_replica *abandoned; /* the application may still hold names from it */
+    WEFT_VEC(weft_replica *)
+    retired;            /* after a restore or a loss; the application may still hold names from them */
+    weft_item *request; /* that awaits its reply */
+    bool request_repeated;
+    weft_outlet *returning; /* the coordinator, until it has taken this federate back */
 
     /* For the keeper */
-    bool peers_changed;   /* a peer has joined, is lost or has gone */
-    bool process_blocked; /* some federate of this process waits to send, so this one may not be polled */
-    uint32_t blocked_on;  /* the peer that a send waits for, while the keeper lets it wait */
-    uint32_t full_peer;   /* the peer behind the latest WEFT_WOULD_WAIT */
-    weft_status fault;    /* once set, the connection is of no more use */
+    bool peers_changed;     /* a peer has joined, is lost or has gone */
+    bool peers_replaced;    /* by a restore: the keeper forgets every peer and link, and clears this */
+    bool process_blocked;   /* some federate of this process waits to send, so this one may not be polled */
+    uint32_t blocked_on;    /* the peer that a send waits for, while the keeper lets it wait */
+    uint32_t full_peer;     /* the peer behind the latest WEFT_WOULD_WAIT, or zero if it was for... */
+    uint64_t awaited_entry; /* ...this entry of this federate's to come back */
+    weft_status fault;      /* once set, the connection is of no more use */
     char fault_text[512];
     bool replied;
     weft_status reply;
@@ -152,6 +257,10 @@ typedef struct weft_lrc {
 
     /* Scratch */
     weft_outlet *open_outlet;
+    weft_outlet item_outlet; /* fills `open_item`, to be relayed or looped back */
+    weft_item *open_item;
+    weft_set work[4];
+    WEFT_VEC(weft_wire_fence) fence;
     weft_parts parts;
     WEFT_VEC(uint8_t) value_ways;
     WEFT_VEC(weft_listener) listeners;
@@ -162,6 +271,12 @@ void weft_lrc_init(weft_lrc *lrc, weft_outlet *coordinator);
 void weft_lrc_free(weft_lrc *lrc);
 /* Tells the handler that the connection is lost, and ends the membership. */
 void weft_lrc_abandon(weft_lrc *lrc, const char *reason);
+
+/* While the coordinator is away, directly linked peers go on, and what is meant for it is kept. */
+void weft_lrc_coordinator_down(weft_lrc *lrc);
+void weft_lrc_coordinator_up(weft_lrc *lrc, weft_outlet *coordinator);
+/* Often, while the MOM has a report period. */
+void weft_lrc_tick(weft_lrc *lrc);
 
 /* Takes a record from a peer's link, or with no peer from the coordinator's. If `event` is given and the
  * record can be handled where it lies, fills the event and returns true. */
@@ -196,6 +311,10 @@ bool weft_lrc_is_full(const weft_lrc *lrc, const weft_peer *peer);
 bool weft_lrc_lacks_credit(const weft_peer *peer);
 /* Asks whether the wait for `blocked_on` is part of a cycle. If so, this federate lets its senders go on. */
 void weft_lrc_probe(weft_lrc *lrc);
+
+static inline bool weft_lrc_switch(const weft_lrc *lrc, weft_switch which) {
+    return lrc->in.switches >> which & 1;
+}
 
 /* True once the log has brought back every entry that this federate issued. */
 static inline bool weft_lrc_caught_up(const weft_lrc *lrc) {

@@ -25,7 +25,7 @@ _Static_assert(sizeof(weft_value) == sizeof(weft_attribute_value) &&
 typedef struct {
     weft_wire_message head;
     weft_wire_timing timing;
-    weft_bytes tag;
+    weft_bytes tag, extra;
     const char *next, *end;
 } weft_message;
 
@@ -79,22 +79,28 @@ static inline bool weft_message_take_bytes(weft_message *message, size_t size, c
     return true;
 }
 
-static inline bool weft_message_open(const void *record, size_t size, weft_message *message) {
-    *message = (weft_message){.next = record, .end = (const char *)record + size};
-    if (!weft_message_take(message, &message->head, sizeof message->head)) return false;
-    if ((message->head.flags & WEFT_FLAG_TIMED) &&
-        !weft_message_take(message, &message->timing, sizeof message->timing))
-        return false;
-    message->tag.size = message->head.tag_size;
-    return weft_message_take_bytes(message, message->tag.size, &message->tag.data);
-}
-
 static inline bool weft_message_next_value(weft_message *message, weft_value *value) {
     weft_wire_value head;
     if (!weft_message_take(message, &head, sizeof head)) return false;
     value->id = head.id;
     value->size = head.size;
     return weft_message_take_bytes(message, head.size, &value->data);
+}
+
+static inline bool weft_message_open(const void *record, size_t size, weft_message *message) {
+    message->next = record;
+    message->end = (const char *)record + size;
+    message->timing = (weft_wire_timing){0};
+    weft_value extra = {0};
+    if (!weft_message_take(message, &message->head, sizeof message->head)) return false;
+    unsigned flags = message->head.flags;
+    if ((flags & WEFT_FLAG_TIMED) && !weft_message_take(message, &message->timing, sizeof message->timing))
+        return false;
+    message->tag.size = message->head.tag_size;
+    if (!weft_message_take_bytes(message, message->tag.size, &message->tag.data)) return false;
+    if ((flags & WEFT_FLAG_EXTRA) && !weft_message_next_value(message, &extra)) return false;
+    message->extra = (weft_bytes){extra.data, extra.size};
+    return true;
 }
 
 #endif

@@ -40,11 +40,24 @@ void weft_note_write(const weft_note *note, void *record) {
     memcpy(record, &head, sizeof head);
 }
 
+static weft_status check_size(size_t size) {
+    if (size <= WEFT_MAX_RECORD_BYTES) return WEFT_OK;
+    return weft_fail(WEFT_E_MESSAGE_TOO_LARGE, "a request of %zu bytes is past the limit of %zu", size,
+                     WEFT_MAX_RECORD_BYTES);
+}
+
+weft_status weft_note_to_item(const weft_note *note, weft_pool *pool, weft_item **item) {
+    size_t size = weft_note_size(note);
+    WEFT_TRY(check_size(size));
+    *item = weft_pool_take(pool, NULL, size);
+    if (!*item) return weft_fail_memory();
+    weft_note_write(note, (*item)->record);
+    return WEFT_OK;
+}
+
 weft_status weft_note_send(const weft_note *note, weft_outlet *outlet) {
     size_t size = weft_note_size(note);
-    if (size > WEFT_MAX_RECORD_BYTES)
-        return weft_fail(WEFT_E_MESSAGE_TOO_LARGE, "a request of %zu bytes is past the limit of %zu", size,
-                         WEFT_MAX_RECORD_BYTES);
+    WEFT_TRY(check_size(size));
     void *record = outlet->reserve(outlet, size);
     if (!record) return weft_fail_memory();
     weft_note_write(note, record);

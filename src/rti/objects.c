@@ -1,4 +1,4 @@
-/* Object management, less the messages: names, registering, deleting and changes of order. */
+/* Object management, less the messages: names, registering, deleting and forgetting. */
 #include "rti/internal.h"
 
 /* Releasing and using a name apply when issued, and so overtake a reservation of it that is still out. */
@@ -76,7 +76,8 @@ weft_status weft_lrc_release_names(weft_lrc *lrc, const char *const *names, size
     return WEFT_OK;
 }
 
-weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name, weft_instance *instance) {
+weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name,
+                              const weft_attribute_regions *pairs, size_t count, weft_instance *instance) {
     weft_membership *in = &lrc->in;
     WEFT_TRY(weft_check_published(lrc, WEFT_OBJECTS, class_id));
     if (name) {
@@ -85,23 +86,37 @@ weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name
             return weft_fail(WEFT_E_OBJECT_INSTANCE_NAME_IN_USE, "an instance is named \"%s\" already", name);
         WEFT_TRY(check_reserved(lrc, name));
     }
+    weft_bytes regions = {0};
+    if (count) WEFT_TRY(weft_write_pairs(lrc, class_id, pairs, count, true, &regions));
+    for (size_t i = 0; i < count; i++)
+        WEFT_TRY(
+            weft_check_attributes_published(lrc, class_id, pairs[i].attributes, pairs[i].attribute_count));
+    /* Or the entry that gives up what is no longer published would meet this instance here, and not
+     * elsewhere. */
+    WEFT_TRY(weft_log_await(lrc, in->unpublishing_entry));
     if (in->last_registered == UINT32_MAX)
         return weft_fail(WEFT_E_RTI_INTERNAL_ERROR, "a federate can register %u instances each time it joins",
                          UINT32_MAX);
     uint64_t id = (uint64_t)in->self->id << 32 | ++in->last_registered;
     WEFT_TRY(weft_log_issue(
-        lrc, (weft_note){.kind = WEFT_ENTRY_REGISTER, .subject = class_id, .number = id, .name = name}));
+        lrc,
+        (weft_note){
+            .kind = WEFT_ENTRY_REGISTER, .subject = class_id, .number = id, .name = name, .data = regions}));
     if (name) WEFT_TRY(note_change(lrc, name));
-    weft_known *known = weft_known_add(lrc, weft_map_get(&in->replica->objects, id), class_id);
+    weft_known *known = weft_known_add(lrc, id, name, class_id);
     if (!known) return WEFT_E_OUT_OF_MEMORY;
     weft_known_announce(lrc, known);
+    in->ever_owned = true;
+    in->mom.registered++;
+    weft_take_default_ways(lrc, known, &weft_view(lrc, WEFT_OBJECTS, class_id)->own->published);
+    if (weft_lrc_switch(lrc, WEFT_SWITCH_ATTRIBUTE_RELEVANCE)) weft_review_object(lrc, known->object);
     instance->id = id;
     return WEFT_OK;
 }
 
 weft_status weft_lrc_delete(weft_lrc *lrc, uint64_t instance, const weft_send_options *options) {
     weft_known *known;
-    WEFT_TRY(weft_lrc_known(lrc, instance, &known));
+    WEFT_TRY(weft_settled_known(lrc, instance, &known));
     WEFT_TRY(weft_check_owned(lrc, known, WEFT_FOM_PRIVILEGE_TO_DELETE, WEFT_E_DELETE_PRIVILEGE_NOT_HELD));
     WEFT_TRY(weft_check_payload(NULL, 0, options->tag));
     bool timed = options->time.kind != WEFT_TIME_NONE;
@@ -111,41 +126,35 @@ weft_status weft_lrc_delete(weft_lrc *lrc, uint64_t instance, const weft_send_op
     if (timed) WEFT_TRY(weft_check_send_time(lrc, options->time, ordered, &stamp));
     /* An ordered removal reaches the log only when it can no longer be retracted. */
     if (ordered) {
-        WEFT_TRY(weft_send_removal(lrc, instance, stamp, options));
+        weft_outgoing removal = {WEFT_MESSAGE_REMOVE,
+                                 true,
+                                 .ways = 1U << WEFT_FLAG_ORDERED,
+                                 .subject = instance,
+                                 .tag = options->tag,
+                                 .timing = {stamp}};
+        WEFT_TRY(weft_send_to_member(lrc, &removal, WEFT_NOBODY, options->retraction));
+        lrc->in.mom.deleted++;
         known->deleting = lrc->in.time.stale = true;
         return WEFT_OK;
     }
     if (options->retraction) options->retraction->id = 0;
+    lrc->in.mom.deleted++;
     return weft_log_issue_fenced(lrc, (weft_note){.kind = WEFT_ENTRY_DELETE,
                                                   .number = instance,
                                                   .tag = options->tag,
                                                   .data = {&stamp, timed ? sizeof stamp : 0}});
 }
 
-static weft_status set_reordered(weft_set *reordered, uint32_t id, bool differs) {
-    weft_set_remove(reordered, id);
-    return !differs || weft_set_add(reordered, id) ? WEFT_OK : weft_fail_memory();
-}
-
-weft_status weft_lrc_change_attribute_order(weft_lrc *lrc, uint64_t instance,
-                                            const weft_attribute *attributes, size_t count,
-                                            weft_order order) {
+weft_status weft_lrc_forget(weft_lrc *lrc, uint64_t instance) {
     weft_known *known;
-    WEFT_TRY(weft_check_order(order));
-    WEFT_TRY(weft_lrc_known(lrc, instance, &known));
-    WEFT_TRY(weft_check_attributes(lrc, known->known_class, attributes, count));
-    for (size_t i = 0; i < count; i++)
-        WEFT_TRY(weft_check_owned(lrc, known, attributes[i].id, WEFT_E_ATTRIBUTE_NOT_OWNED));
-    const weft_fom_member *members = lrc->in.replica->fom->objects.members;
-    for (size_t i = 0; i < count; i++)
-        WEFT_TRY(
-            set_reordered(&known->reordered, attributes[i].id, order != members[attributes[i].id].order));
+    WEFT_TRY(weft_settled_known(lrc, instance, &known));
+    const weft_object *object = known->object;
+    char name[WEFT_MADE_UP_NAME_BYTES];
+    if (object && weft_owners_share(object->owners, lrc->in.self->id))
+        return weft_fail(WEFT_E_FEDERATE_OWNS_ATTRIBUTES, "attributes of \"%s\" are owned",
+                         weft_known_name(known, name));
+    if (object) WEFT_TRY(weft_check_no_bid(lrc, object, NULL));
+    weft_known_forget(lrc, known);
+    weft_review_object(lrc, object);
     return WEFT_OK;
-}
-
-weft_status weft_lrc_change_interaction_order(weft_lrc *lrc, uint32_t class_id, weft_order order) {
-    WEFT_TRY(weft_check_order(order));
-    WEFT_TRY(weft_check_published(lrc, WEFT_INTERACTIONS, class_id));
-    return set_reordered(&lrc->in.reordered_interactions, class_id,
-                         order != lrc->in.replica->fom->interactions.classes[class_id].order);
 }

@@ -9,18 +9,49 @@ static void *reserve(weft_lrc *lrc, weft_outlet *outlet, size_t size) {
     return weft_lrc_allocated(lrc, record) ? record : NULL;
 }
 
-static void *reserve_relayed(weft_lrc *lrc, uint32_t peer, uint8_t urgency, size_t size) {
-    weft_wire_relay *head = reserve(lrc, lrc->coordinator, sizeof *head + size);
+static weft_lrc *owner_of(weft_outlet *outlet) {
+    return (weft_lrc *)((char *)outlet - offsetof(weft_lrc, item_outlet));
+}
+
+static void *reserve_item(weft_lrc *lrc, size_t size, void (*commit)(weft_outlet *)) {
+    lrc->open_item = weft_pool_take(&lrc->inbox.pool, NULL, size);
+    lrc->item_outlet.commit = commit;
+    lrc->open_outlet = &lrc->item_outlet;
+    return weft_lrc_allocated(lrc, lrc->open_item) ? lrc->open_item->record : NULL;
+}
+
+static void commit_relayed(weft_outlet *outlet) {
+    weft_lrc *lrc = owner_of(outlet);
+    if (lrc->coordinator) weft_lrc_vital(lrc, weft_send_item(lrc->open_item, lrc->coordinator));
+}
+
+static void *reserve_relayed(weft_lrc *lrc, weft_peer *peer, uint8_t urgency, size_t size) {
+    weft_wire_relay *head = reserve_item(lrc, sizeof *head + size, commit_relayed);
     if (!head) return NULL;
-    *head = (weft_wire_relay){WEFT_RECORD_RELAY, urgency, peer};
+    *head = (weft_wire_relay){WEFT_RECORD_RELAY, urgency, peer->id, ++peer->relayed_count};
+    lrc->open_item->sequence = head->sequence;
+    weft_queue_push(&peer->relayed, lrc->open_item);
     return head + 1;
 }
+
+void weft_peer_repeat_relayed(weft_lrc *lrc, weft_peer *peer, weft_outlet *outlet) {
+    for (const weft_item *item = peer->relayed.first; item; item = item->next)
+        weft_lrc_vital(lrc, weft_send_item(item, outlet));
+}
+
+static void commit_loopback(weft_outlet *outlet) {
+    weft_lrc *lrc = owner_of(outlet);
+    weft_item *item = lrc->open_item;
+    weft_inbox_take_message(lrc, &lrc->in.loopback, item->record, item->size, WEFT_UNCOUNTED, NULL);
+    weft_pool_give(&lrc->inbox.pool, item);
+}
+
+void *weft_loopback_reserve(weft_lrc *lrc, size_t size) { return reserve_item(lrc, size, commit_loopback); }
 
 void *weft_peer_reserve_on_route(weft_lrc *lrc, weft_peer *peer, size_t size, bool patient) {
     if (lrc->in.resigning) return NULL;
     if (peer->out_route == WEFT_ROUTE_DIRECT) return peer->direct ? reserve(lrc, peer->direct, size) : NULL;
-    return reserve_relayed(lrc, peer->id, patient && peer->on_hub ? WEFT_RELAY_PATIENT : WEFT_RELAY_URGENT,
-                           size);
+    return reserve_relayed(lrc, peer, patient && peer->on_hub ? WEFT_RELAY_PATIENT : WEFT_RELAY_URGENT, size);
 }
 
 static void fill(weft_lrc *lrc, void *room, const void *record, size_t size) {
@@ -67,7 +98,7 @@ static bool could_use_hub(const weft_peer *peer) { return peer->remote && peer->
 bool weft_peers_choose_routes(weft_lrc *lrc, bool stepping) {
     size_t candidates = 0;
     WEFT_EACH (peer, &lrc->in.peers) candidates += could_use_hub(*peer);
-    bool many = stepping && candidates >= lrc->hub_threshold, used = false;
+    bool many = stepping && lrc->coordinator && candidates >= lrc->hub_threshold, used = false;
     if (!many && lrc->in.time.hub_promise == WEFT_NEVER) return false;
     WEFT_EACH (each, &lrc->in.peers) {
         weft_peer *peer = *each;
@@ -83,5 +114,6 @@ bool weft_peers_choose_routes(weft_lrc *lrc, bool stepping) {
 void weft_hub_tell_promise(weft_lrc *lrc, weft_stamp promise) {
     if (promise == lrc->in.time.hub_promise || lrc->in.resigning) return;
     lrc->in.time.hub_promise = promise;
-    fill(lrc, reserve_relayed(lrc, 0, WEFT_RELAY_PROMISED, sizeof promise), &promise, sizeof promise);
+    weft_wire_relay head = {WEFT_RECORD_RELAY, WEFT_RELAY_PROMISED, .sequence = promise};
+    if (lrc->coordinator) fill(lrc, reserve(lrc, lrc->coordinator, sizeof head), &head, sizeof head);
 }

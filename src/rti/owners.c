@@ -7,13 +7,13 @@ void weft_owners_release(weft_owners *owners) {
     free(owners);
 }
 
-weft_owners *weft_owners_new(const weft_share *shares, size_t count) {
-    weft_owners *owners = calloc(1, sizeof *owners + count * sizeof *shares);
+static weft_owners *with_room(const weft_share *shares, size_t count, size_t room) {
+    weft_owners *owners = calloc(1, sizeof *owners + room * sizeof *shares);
     if (!owners) return NULL;
     owners->references = 1;
     owners->count = count;
     for (size_t i = 0; i < count; i++) {
-        owners->shares[i].owner = shares[i].owner;
+        owners->shares[i] = (weft_share){shares[i].owner, shares[i].class_id};
         if (weft_set_unite(&owners->shares[i].attributes, &shares[i].attributes)) continue;
         weft_owners_release(owners);
         return NULL;
@@ -21,16 +21,29 @@ weft_owners *weft_owners_new(const weft_share *shares, size_t count) {
     return owners;
 }
 
-weft_owners *weft_owners_reduced(const weft_owners *owners, uint32_t member, const weft_set *kept) {
-    weft_owners *reduced = weft_owners_new(owners->shares, owners->count);
-    for (size_t i = 0; reduced && i < reduced->count; i++) {
-        weft_share *share = &reduced->shares[i];
-        if (share->owner != member) continue;
-        if (kept) weft_set_intersect(&share->attributes, kept);
-        if (kept && !weft_set_empty(&share->attributes)) break;
-        weft_set_free(&share->attributes);
-        *share = reduced->shares[--reduced->count];
-        break;
+weft_owners *weft_owners_new(const weft_share *shares, size_t count) {
+    return with_room(shares, count, count);
+}
+
+weft_owners *weft_owners_moved(const weft_owners *owners, const weft_share *share) {
+    weft_owners *moved = with_room(owners->shares, owners->count, owners->count + 1);
+    if (!moved) return NULL;
+    weft_share grown = {share->owner, share->class_id};
+    size_t kept = 0;
+    for (size_t i = 0; i < moved->count; i++) {
+        weft_share *each = &moved->shares[i];
+        weft_set_subtract(&each->attributes, &share->attributes);
+        if (each->owner == share->owner)
+            grown.attributes = each->attributes;
+        else if (weft_set_empty(&each->attributes))
+            weft_set_free(&each->attributes);
+        else
+            moved->shares[kept++] = *each;
     }
-    return reduced;
+    bool complete = weft_set_unite(&grown.attributes, &share->attributes);
+    moved->shares[kept] = grown;
+    moved->count = kept + 1;
+    if (complete) return moved;
+    weft_owners_release(moved);
+    return NULL;
 }

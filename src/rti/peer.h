@@ -35,6 +35,8 @@ typedef struct weft_peer {
     uint64_t sent_bytes, step_start_bytes, sent_signals;
     weft_wire_credit credit; /* the latest that it gave */
     uint64_t first_serial;
+    weft_queue relayed; /* kept until acknowledged, as the coordinator may die with them */
+    uint64_t relayed_count;
 
     /* Receiving */
     weft_route in_route;
@@ -42,7 +44,7 @@ typedef struct weft_peer {
     weft_wire_mark mark;
     weft_queue early; /* came by the other route, ahead of the switch to it */
     weft_queue held, held_datagrams;
-    uint64_t received_records, consumed_bytes, received_signals;
+    uint64_t received_relayed, received_records, consumed_bytes, received_signals;
     uint64_t queued_bytes, ordered_bytes, datagram_bytes;
     weft_wire_credit given;
     size_t queued_items;

@@ -47,6 +47,7 @@ void weft_peer_joined(weft_lrc *lrc, weft_peer *peer) {
 }
 
 static void drop_waiting_records(weft_lrc *lrc, weft_peer *peer) {
+    weft_pool_give_all(&lrc->inbox.pool, &peer->relayed);
     weft_pool_give_all(&lrc->inbox.pool, &peer->early);
     weft_pool_give_all(&lrc->inbox.pool, &peer->held);
     weft_pool_give_all(&lrc->inbox.pool, &peer->held_datagrams);
@@ -94,13 +95,16 @@ void weft_peer_report_failure(weft_lrc *lrc, weft_peer *peer, bool malformed) {
     peer->failure_reported = true;
     weft_note note = {
         .type = WEFT_RECORD_REQUEST, .kind = WEFT_REQUEST_SEVERED, .subject = peer->id, .option = malformed};
-    weft_lrc_vital(lrc, weft_note_send(&note, lrc->coordinator));
+    /* Peers that are restored sooner close their links. */
+    if (malformed || lrc->in.freeze != WEFT_RESTORE_DONE || lrc->in.restored_freshly)
+        weft_tell_coordinator(lrc, &note);
 }
 
 void weft_lrc_link_up(weft_lrc *lrc, weft_peer *peer, weft_outlet *direct) {
     peer->direct = direct;
     peer->ever_linked = true;
     if (!lrc->in.resigning) weft_peer_set_route(lrc, peer, WEFT_ROUTE_DIRECT);
+    if (!lrc->coordinator) weft_peer_repeat_relayed(lrc, peer, direct);
 }
 
 void weft_lrc_link_down(weft_lrc *lrc, weft_peer *peer) {

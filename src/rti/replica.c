@@ -19,7 +19,13 @@ weft_status weft_replica_create(const weft_note *note, weft_replica **replica) {
     made->name = strdup(note->name);
     made->time_kind = (weft_time_kind)note->option;
     made->own_mim = note->subject;
+    made->token = note->number;
+    made->ceremony.stamp = made->ceremony.last_stamp = WEFT_NEVER;
     weft_status status = made->name ? weft_replica_add_modules(made, note->data) : weft_fail_memory();
+    if (!status) {
+        made->auto_provide = made->fom->switches.auto_provide;
+        status = weft_replica_add_mom_object(made, WEFT_NOBODY);
+    }
     if (status)
         weft_replica_free(made);
     else
@@ -33,10 +39,17 @@ static void free_member(weft_member *member) {
         free(entry->value);
     }
     weft_map_free(&member->declarations);
+    weft_set_free(&member->rerouted);
     free((void *)member->contact.data);
     free(member->name);
     free(member->type);
     free(member);
+}
+
+void weft_replica_keep_only_names(weft_replica *replica) {
+    replica->observer = NULL;
+    weft_replica_free_objects(replica);
+    weft_replica_drop_regions(replica, WEFT_NOBODY);
 }
 
 void weft_replica_free(weft_replica *replica) {
@@ -45,7 +58,9 @@ void weft_replica_free(weft_replica *replica) {
     weft_vec_free(&replica->members);
     WEFT_EACH (point, &replica->sync_points) weft_sync_point_free(point);
     weft_vec_free(&replica->sync_points);
-    weft_replica_free_objects(replica);
+    weft_replica_keep_only_names(replica);
+    free(replica->ceremony.label);
+    free(replica->ceremony.last_label);
     weft_replica_free_modules(replica);
     free(replica->name);
     free(replica);
@@ -74,7 +89,9 @@ weft_member *weft_replica_member_named(const weft_replica *replica, const char *
 }
 
 static weft_status join(weft_replica *replica, const weft_note *entry) {
-    if (entry->author <= replica->last_member) return weft_fail_malformed("join");
+    if (entry->author <= replica->last_member || entry->author == WEFT_THE_RTI)
+        return weft_fail_malformed("join");
+    WEFT_TRY(weft_replica_check_no_ceremony(replica));
     WEFT_TRY(weft_check_name(entry->name, "federate name", WEFT_E_INVALID_ARGUMENT));
     if (weft_replica_member_named(replica, entry->name))
         return weft_fail(WEFT_E_FEDERATE_NAME_ALREADY_IN_USE,
@@ -99,6 +116,8 @@ static weft_status join(weft_replica *replica, const weft_note *entry) {
     replica->last_member = member->id;
     replica->epoch++;
     replica->declarations++;
+    member->conveys_regions = replica->fom->switches.convey_region_sets;
+    WEFT_TRY(weft_replica_add_mom_object(replica, member->id));
     return weft_replica_sync_join(replica, member->id);
 }
 
@@ -111,6 +130,10 @@ static weft_status leave(weft_replica *replica, weft_member **member, const weft
     replica->epoch++;
     replica->declarations++;
     weft_replica_sync_leave(replica, entry->author);
+    if (replica->ceremony.stage > WEFT_SAVE_PENDING || (replica->ceremony.stage && !replica->members.count))
+        weft_replica_end_ceremony(replica, WEFT_FAILED_FEDERATE_RESIGNED,
+                                  entry->subject ? "a federate was lost" : "a federate resigned");
+    weft_replica_review_ceremony(replica);
     return status;
 }
 
@@ -128,6 +151,24 @@ static weft_status release(weft_replica *replica, const weft_note *entry) {
     return WEFT_OK;
 }
 
+/* [5.3] What is no longer published is no longer owned. */
+static weft_status unpublished(weft_replica *replica, const weft_note *entry) {
+    weft_bytes rest = entry->data;
+    weft_set kept;
+    if (!weft_parts_take_set(&rest, &kept) || !weft_fom_has_class(&replica->fom->objects, entry->subject))
+        return weft_fail_malformed("declaration");
+    return weft_replica_divest_class(replica, entry, entry->subject, &kept);
+}
+
+/* Another federate may have deleted the instance just before. */
+static weft_status associate(weft_replica *replica, const weft_note *entry) {
+    weft_object *object = weft_map_get(&replica->objects, entry->number);
+    if (!object) return WEFT_OK;
+    WEFT_TRY(weft_replica_associate(replica, object, entry, entry->option));
+    WEFT_OBSERVE(replica, object_changed, object);
+    return WEFT_OK;
+}
+
 void weft_replica_judge(const weft_replica *replica, weft_note *entry) {
     if (entry->kind == WEFT_ENTRY_RESERVE)
         entry->option = weft_replica_may_reserve(replica, entry->author, entry->data);
@@ -136,6 +177,7 @@ void weft_replica_judge(const weft_replica *replica, weft_note *entry) {
 
 weft_status weft_replica_apply(weft_replica *replica, const weft_note *entry) {
     if (entry->kind == WEFT_ENTRY_JOIN) return join(replica, entry);
+    if (entry->kind == WEFT_ENTRY_OUTCOME) return weft_replica_ceremony(replica, NULL, entry);
     weft_member **author = find_member(replica, entry->author);
     if (!author) return weft_fail_malformed("entry: its author is not joined");
     switch (entry->kind) {
@@ -158,7 +200,24 @@ weft_status weft_replica_apply(weft_replica *replica, const weft_note *entry) {
     case WEFT_ENTRY_CONSTRAIN:
         (*author)->constrained = entry->option;
         (*author)->hears_promises = entry->option || entry->subject;
+        replica->declarations += replica->fom->switches.delay_subscription_evaluation;
+        weft_replica_review_ceremony(replica);
         return WEFT_OK;
+    case WEFT_ENTRY_SWITCH:
+        *(entry->subject == WEFT_SWITCH_AUTO_PROVIDE ? &replica->auto_provide : &(*author)->conveys_regions) =
+            entry->option;
+        return WEFT_OK;
+    case WEFT_ENTRY_RATE: return weft_replica_set_rate(replica, *author, entry);
+    case WEFT_ENTRY_TRANSPORTATION: return weft_replica_reroute(replica, *author, entry);
+    case WEFT_ENTRY_UNPUBLISHED: return unpublished(replica, entry);
+    case WEFT_ENTRY_OWNERSHIP: return weft_replica_ownership(replica, entry);
+    case WEFT_ENTRY_REGIONS: return weft_replica_commit_regions(replica, entry);
+    case WEFT_ENTRY_DELETE_REGION: return weft_replica_delete_region(replica, entry);
+    case WEFT_ENTRY_ASSOCIATE: return associate(replica, entry);
+    case WEFT_ENTRY_SUBSCRIBE_REGIONS: return weft_replica_subscribe_regions(replica, *author, entry);
+    case WEFT_ENTRY_SAVE:
+    case WEFT_ENTRY_RESTORE:
+    case WEFT_ENTRY_PROGRESS: return weft_replica_ceremony(replica, *author, entry);
     default: return weft_fail_malformed("entry: unknown kind");
     }
 }

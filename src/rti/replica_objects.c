@@ -1,4 +1,4 @@
-/* A replica's declarations, instances and instance names. */
+/* A replica's instances and instance names. */
 #include <string.h>
 
 #include "rti/replica.h"
@@ -78,7 +78,7 @@ weft_status weft_replica_add_object(weft_replica *replica, const weft_note *entr
         return weft_fail_memory();
     }
     weft_object_list *list = &replica->objects_by_class.items[entry->subject];
-    *object = (weft_object){entry->number, entry->subject, name, owners, list->last, NULL};
+    *object = (weft_object){entry->number, entry->subject, name, owners, .previous = list->last};
     *(list->last ? &list->last->next : &list->first) = object;
     list->last = object;
     owners->references++;
@@ -89,20 +89,44 @@ weft_status weft_replica_add_object(weft_replica *replica, const weft_note *entr
     return WEFT_OK;
 }
 
-weft_status weft_replica_register(weft_replica *replica, weft_member *member, const weft_note *entry) {
-    weft_declaration *declaration = weft_member_declaration(member, WEFT_OBJECTS, entry->subject);
-    if (!declaration || weft_set_empty(&declaration->published) ||
-        weft_object_registrar(entry->number) != member->id)
-        return weft_fail_malformed("registration");
-    if (!declaration->registered)
-        declaration->registered = weft_owners_new(&(weft_share){member->id, declaration->published}, 1);
-    if (!declaration->registered) return weft_fail_memory();
-    return weft_replica_add_object(replica, entry, declaration->registered);
+weft_object_extras *weft_object_extras_of(weft_object *object) {
+    if (!object->extras) object->extras = calloc(1, sizeof *object->extras);
+    return object->extras;
+}
+
+static void free_extras(weft_object *object) {
+    weft_object_extras *extras = object->extras;
+    if (!extras) return;
+    WEFT_EACH (association, &extras->associations) weft_set_free(&association->attributes);
+    WEFT_EACH (bid, &extras->bids) {
+        weft_set_free(&bid->attributes);
+        free((void *)bid->tag.data);
+    }
+    weft_vec_free(&extras->associations);
+    weft_vec_free(&extras->bids);
+    weft_set_free(&extras->offered);
+    weft_set_free(&extras->rerouted);
+    free((void *)extras->offer_tag.data);
+    free(extras);
+    object->extras = NULL;
+}
+
+void weft_object_tidy_extras(weft_object *object) {
+    const weft_object_extras *extras = object->extras;
+    if (extras && !extras->associations.count && !extras->bids.count && weft_set_empty(&extras->offered) &&
+        weft_set_empty(&extras->rerouted))
+        free_extras(object);
+}
+
+static void free_object(weft_object *object) {
+    free_extras(object);
+    weft_owners_release(object->owners);
+    free(object);
 }
 
 static void remove_object(weft_replica *replica, weft_object *object, const weft_note *entry) {
-    if (replica->observer.object_removed)
-        replica->observer.object_removed(replica->observer.context, object, entry);
+    WEFT_OBSERVE(replica, object_removed, object, entry);
+    weft_replica_dissociate(replica, object, WEFT_NOBODY, NULL);
     weft_object_list *list = &replica->objects_by_class.items[object->class_id];
     *(object->previous ? &object->previous->next : &list->first) = object->next;
     *(object->next ? &object->next->previous : &list->last) = object->previous;
@@ -110,119 +134,115 @@ static void remove_object(weft_replica *replica, weft_object *object, const weft
         object->name->object = NULL;
         forget_if_free(replica, object->name);
     }
-    weft_owners_release(object->owners);
-    weft_map_remove(&replica->objects, object->id);
-    free(object);
+    free_object(weft_map_remove(&replica->objects, object->id));
+}
+
+weft_status weft_replica_register(weft_replica *replica, weft_member *member, const weft_note *entry) {
+    weft_declaration *declaration = weft_member_declaration(member, WEFT_OBJECTS, entry->subject);
+    if (!declaration || weft_set_empty(&declaration->published) ||
+        weft_object_registrar(entry->number) != member->id || weft_is_mom_object(entry->number))
+        return weft_fail_malformed("registration");
+    if (!declaration->registered)
+        declaration->registered =
+            weft_owners_new(&(weft_share){member->id, entry->subject, declaration->published}, 1);
+    if (!declaration->registered) return weft_fail_memory();
+    WEFT_TRY(weft_replica_add_object(replica, entry, declaration->registered));
+    weft_object *object = replica->objects_by_class.items[entry->subject].last;
+    weft_status status = entry->data.size ? weft_replica_associate(replica, object, entry, true) : WEFT_OK;
+    if (status) remove_object(replica, object, entry);
+    return status;
+}
+
+weft_status weft_replica_add_mom_object(weft_replica *replica, uint32_t member) {
+    const weft_fom_tree *classes = &replica->fom->objects;
+    weft_note entry = {.number = weft_mom_object_id(member)};
+    WEFT_TRY(weft_fom_find_class(
+        classes, member ? "HLAobjectRoot.HLAmanager.HLAfederate" : "HLAobjectRoot.HLAmanager.HLAfederation",
+        &entry.subject));
+    weft_share share = {WEFT_THE_RTI, entry.subject};
+    const weft_fom_ids *attributes = &classes->classes[entry.subject].members;
+    bool complete = true;
+    /* What a module adds to the class under names of its own is for federates to own. */
+    for (size_t i = 0; i < attributes->count; i++)
+        if (strncmp(classes->members[attributes->items[i]].name, "HLA", 3) == 0)
+            complete &= weft_set_add(&share.attributes, attributes->items[i]);
+    weft_owners *owners = complete ? weft_owners_new(&share, 1) : NULL;
+    weft_status status = owners ? weft_replica_add_object(replica, &entry, owners) : weft_fail_memory();
+    weft_owners_release(owners);
+    weft_set_free(&share.attributes);
+    return status;
 }
 
 weft_status weft_replica_delete(weft_replica *replica, const weft_note *entry) {
     weft_object *object = weft_map_get(&replica->objects, entry->number);
-    if (!object) return weft_fail_malformed("deletion");
-    remove_object(replica, object, entry);
-    return WEFT_OK;
-}
-
-/* Takes from a member all but the `kept` attributes of each instance of a class. */
-static weft_status divest_class(weft_replica *replica, uint32_t class_id, uint32_t member,
-                                const weft_set *kept) {
-    weft_owners *before = NULL, *after = NULL; /* neighbours mostly share a table, and go on sharing */
-    for (weft_object *object = weft_replica_first_object(replica, class_id); object; object = object->next) {
-        const weft_set *share = weft_owners_share(object->owners, member);
-        if (!share || (kept && weft_set_contains(kept, share))) continue;
-        weft_owners *old = object->owners;
-        if (old == before) {
-            after->references++;
-            weft_owners_release(old);
-        } else {
-            weft_owners_release(before);
-            after = weft_owners_reduced(old, member, kept);
-            if (!after) return weft_fail_memory();
-            before = old;
-        }
-        object->owners = after;
-    }
-    weft_owners_release(before);
+    if (weft_is_mom_object(entry->number)) return weft_fail_malformed("deletion");
+    /* A timed deletion may follow one by a later holder of the privilege. */
+    if (object) remove_object(replica, object, entry);
     return WEFT_OK;
 }
 
 weft_status weft_replica_dispossess(weft_replica *replica, const weft_note *leave) {
     bool deletes = weft_resign_deletes((weft_resign_action)leave->option);
-    for (uint32_t class_id = 1; class_id <= replica->fom->objects.class_count; class_id++) {
-        weft_object *next;
-        for (weft_object *object = weft_replica_first_object(replica, class_id); deletes && object;
+    for (uint32_t class_id = 1; class_id <= replica->fom->objects.class_count; class_id++)
+        for (weft_object *object = weft_replica_first_object(replica, class_id), *next; object;
              object = next) {
             next = object->next;
-            if (weft_owners_has(object->owners, leave->author, WEFT_FOM_PRIVILEGE_TO_DELETE))
+            if (object->id == weft_mom_object_id(leave->author) ||
+                (deletes && weft_owners_has(object->owners, leave->author, WEFT_FOM_PRIVILEGE_TO_DELETE)))
                 remove_object(replica, object, leave);
         }
-        WEFT_TRY(divest_class(replica, class_id, leave->author, NULL));
-    }
+    WEFT_TRY(weft_replica_divest_class(replica, leave, WEFT_FOM_ROOT, NULL));
+    WEFT_TRY(weft_replica_drop_regions(replica, leave->author));
     return release_all(replica, leave->author);
 }
 
-void weft_replica_free_objects(weft_replica *replica) {
-    WEFT_EACH_ENTRY (entry, &replica->objects) {
-        weft_owners_release(((weft_object *)entry->value)->owners);
-        free(entry->value);
+weft_status weft_replica_reroute(weft_replica *replica, weft_member *member, const weft_note *entry) {
+    weft_transportation transportation = (weft_transportation)(entry->option & ~(unsigned)WEFT_QUIETLY);
+    const weft_fom *fom = replica->fom;
+    if (!entry->number) {
+        if (!weft_fom_has_class(&fom->interactions, entry->subject))
+            return weft_fail_malformed("change of transportation");
+        bool differs = transportation != fom->interactions.classes[entry->subject].transportation;
+        return weft_set_put(&member->rerouted, entry->subject, differs) ? WEFT_OK : weft_fail_memory();
     }
+    weft_set attributes;
+    weft_object *object = weft_map_get(&replica->objects, entry->number);
+    if (!weft_parts_take_set(&(weft_bytes){entry->data.data, entry->data.size}, &attributes))
+        return weft_fail_malformed("change of transportation");
+    if (!object) return WEFT_OK;
+    bool complete = weft_object_extras_of(object);
+    WEFT_EACH_BIT (id, &attributes)
+        if (complete && weft_owners_has(object->owners, member->id, id))
+            complete = weft_set_put(&object->extras->rerouted, id,
+                                    transportation != fom->objects.members[id].transportation);
+    weft_object_tidy_extras(object);
+    return complete ? WEFT_OK : weft_fail_memory();
+}
+
+/* Children are listed by rising id. */
+uint32_t weft_next_class_below(const weft_fom_tree *tree, uint32_t top, uint32_t class_id) {
+    if (tree->classes[class_id].children.count) return tree->classes[class_id].children.items[0];
+    for (; class_id != top; class_id = tree->classes[class_id].parent) {
+        const weft_fom_ids *siblings = &tree->classes[tree->classes[class_id].parent].children;
+        size_t low = 0, high = siblings->count;
+        while (low < high) {
+            size_t middle = (low + high) / 2;
+            if (siblings->items[middle] <= class_id)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        if (low < siblings->count) return siblings->items[low];
+    }
+    return 0;
+}
+
+void weft_replica_free_objects(weft_replica *replica) {
+    WEFT_EACH_ENTRY (entry, &replica->objects) free_object(entry->value);
     WEFT_EACH_ENTRY (entry, &replica->names.by_hash) free(entry->value);
     weft_map_free(&replica->objects);
     weft_name_map_free(&replica->names);
     weft_vec_free(&replica->objects_by_class);
     weft_owners_release(replica->loading_owners);
-}
-
-/* ---- Declarations ---- */
-
-void weft_declaration_clear(weft_declaration *declaration) {
-    weft_set_free(&declaration->published);
-    weft_set_free(&declaration->subscribed);
-    weft_set_free(&declaration->active);
-    weft_owners_release(declaration->registered);
-    declaration->registered = NULL;
-}
-
-void weft_declaration_write(const weft_declaration *declaration, weft_parts *parts) {
-    weft_parts_add_set(parts, &declaration->published);
-    weft_parts_add_set(parts, &declaration->subscribed);
-    weft_parts_add_set(parts, &declaration->active);
-}
-
-static bool fits_class(const weft_replica *replica, const weft_note *entry, const weft_set *set) {
-    WEFT_EACH_BIT (id, set)
-        if (entry->option == WEFT_OBJECTS ? !weft_fom_has_member(&replica->fom->objects, entry->subject, id)
-                                          : id != WEFT_WHOLE_INTERACTION)
-            return false;
-    return true;
-}
-
-weft_status weft_replica_declare(weft_replica *replica, weft_member *member, const weft_note *entry) {
-    weft_tree tree = (weft_tree)entry->option;
-    if (entry->option > WEFT_INTERACTIONS ||
-        !weft_fom_has_class(weft_replica_tree(replica, tree), entry->subject))
-        return weft_fail_malformed("declaration");
-    weft_set sets[3];
-    weft_bytes rest = entry->data;
-    for (size_t i = 0; i < WEFT_COUNT_OF(sets); i++)
-        if (!weft_parts_take_set(&rest, &sets[i]) || !fits_class(replica, entry, &sets[i]))
-            return weft_fail_malformed("declaration");
-
-    weft_declaration *declaration = weft_member_declaration(member, tree, entry->subject);
-    if (!declaration) {
-        declaration = calloc(1, sizeof *declaration);
-        if (!declaration ||
-            !weft_map_add(&member->declarations, weft_class_key(tree, entry->subject), declaration)) {
-            free(declaration);
-            return weft_fail_memory();
-        }
-    }
-    /* [5.3] What is no longer published is no longer owned. */
-    if (tree == WEFT_OBJECTS && !weft_set_contains(&sets[0], &declaration->published))
-        WEFT_TRY(divest_class(replica, entry->subject, member->id, &sets[0]));
-    weft_declaration_clear(declaration);
-    replica->declarations++;
-    bool copied = weft_set_unite(&declaration->published, &sets[0]) &&
-                  weft_set_unite(&declaration->subscribed, &sets[1]) &&
-                  weft_set_unite(&declaration->active, &sets[2]);
-    return copied ? WEFT_OK : weft_fail_memory();
+    replica->loading_owners = NULL;
 }

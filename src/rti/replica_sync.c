@@ -41,8 +41,7 @@ static weft_sync_point *add_point(weft_replica *replica, const weft_note *note, 
 
 static weft_status add_party(weft_replica *replica, weft_sync_point *point, uint32_t member) {
     if (!weft_vec_push(&point->parties, (weft_party){member, WEFT_PARTY_WAITING})) return weft_fail_memory();
-    if (replica->observer.party_added)
-        replica->observer.party_added(replica->observer.context, point, member);
+    WEFT_OBSERVE(replica, party_added, point, member);
     return WEFT_OK;
 }
 
@@ -72,7 +71,7 @@ weft_status weft_replica_sync_load(weft_replica *replica, const weft_note *note)
 static bool complete_if_reached(weft_replica *replica, weft_sync_point *point) {
     WEFT_EACH (party, &point->parties)
         if (party->state == WEFT_PARTY_WAITING) return false;
-    if (replica->observer.synchronized) replica->observer.synchronized(replica->observer.context, point);
+    WEFT_OBSERVE(replica, synchronized, point);
     weft_sync_point_free(point);
     weft_sync_point *end = replica->sync_points.items + --replica->sync_points.count;
     memmove(point, point + 1, (size_t)(end - point) * sizeof *point);

@@ -85,7 +85,7 @@ void weft_retraction_take(weft_lrc *lrc, weft_peer *peer, const weft_wire_retrac
         weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_RETRACT,
                                      .number = weft_retraction_handle(peer->id, retract->serial).id});
     if (weft_map_remove(&lrc->in.doomed, retract->removed_instance))
-        weft_consider_discovery(lrc, weft_map_get(&lrc->in.replica->objects, retract->removed_instance));
+        weft_review_object(lrc, weft_map_get(&lrc->in.replica->objects, retract->removed_instance));
 }
 
 void weft_retraction_finish_removals(weft_lrc *lrc, bool all) {

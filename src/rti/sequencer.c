@@ -1,72 +1,131 @@
-#include "rti/sequencer.h"
+#include "rti/sequencer_parts.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-WEFT_PRINTF(2) static void report(const weft_sequencer *sequencer, const char *format, ...) {
-    if (!sequencer->report) return;
+void weft_sequencer_report(const weft_sequencer *sequencer, const char *format, ...) {
+    if (!sequencer->keeper.report) return;
     char sentence[512];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
-    sequencer->report(sentence);
-}
-
-static weft_client *client_of(const weft_replica *federation, uint32_t id) {
-    weft_member *member = weft_replica_member(federation, id);
-    return member ? member->attachment : NULL;
+    sequencer->keeper.report(sentence);
 }
 
 /* A client that misses a note cannot go on. */
-static void tell(weft_client *client, const weft_note *note) {
-    if (weft_note_send(note, client->outlet) != WEFT_OK) client->evicted = true;
+void weft_client_tell(weft_client *client, const weft_note *note) {
+    if (!client->absent && weft_note_send(note, client->outlet) != WEFT_OK) client->evicted = true;
+}
+
+/* The federation runs on without one; it only would not outlive this process. */
+static void give_up_journal(weft_sequencer *sequencer, weft_replica *federation) {
+    weft_venue *venue = weft_venue_of(federation);
+    weft_sequencer_report(sequencer, "%s: no journal is kept from here on: %s", federation->name,
+                          weft_error_message());
+    if (venue->journal) sequencer->keeper.drop_journal(sequencer->keeper.context, venue->journal);
+    venue->journal = NULL;
+}
+
+void weft_sequencer_checkpoint(weft_sequencer *sequencer, weft_replica *federation) {
+    const weft_keeper *keeper = &sequencer->keeper;
+    if (keeper->checkpoint &&
+        keeper->checkpoint(keeper->context, federation, &weft_venue_of(federation)->journal))
+        give_up_journal(sequencer, federation);
 }
 
 /* The author hears last, so once it has its own entry back, every other federate on the host has it too. */
-static weft_status publish(weft_replica *federation, weft_note *entry) {
+weft_status weft_sequencer_publish(weft_sequencer *sequencer, weft_replica *federation, weft_note *entry) {
+    weft_venue *venue = weft_venue_of(federation);
     entry->type = WEFT_RECORD_ENTRY;
     weft_replica_judge(federation, entry);
     WEFT_TRY(weft_replica_apply(federation, entry));
     weft_replica_advance(federation, entry);
-    WEFT_EACH (member, &federation->members)
-        if ((*member)->id != entry->author) tell((*member)->attachment, entry);
-    weft_client *author = client_of(federation, entry->author);
-    if (author) tell(author, entry);
+    if (venue->journal && weft_note_send(entry, venue->journal)) give_up_journal(sequencer, federation);
+    if (venue->absent && weft_note_send(entry, &venue->tail.outlet)) venue->tail_position = UINT64_MAX;
+    weft_client *author = NULL;
+    WEFT_EACH (member, &federation->members) {
+        if ((*member)->id == entry->author)
+            author = (*member)->attachment;
+        else
+            weft_client_tell((*member)->attachment, entry);
+    }
+    if (author) weft_client_tell(author, entry);
+    sequencer->urgent = true;
     return WEFT_OK;
 }
 
-static weft_status find_federation(weft_sequencer *sequencer, const char *name, weft_replica **federation) {
+weft_status weft_sequencer_find(const weft_sequencer *sequencer, const char *name,
+                                weft_replica **federation) {
     *federation = weft_name_map_get(&sequencer->federations, name);
     if (*federation) return WEFT_OK;
     return weft_fail(WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST, "there is no federation \"%s\"", name);
 }
 
+weft_status weft_sequencer_adopt(weft_sequencer *sequencer, weft_replica *federation) {
+    weft_venue *venue = malloc(sizeof *venue);
+    if (venue && weft_name_map_add(&sequencer->federations, federation)) {
+        *venue = (weft_venue){.tail = weft_parts_outlet_new()};
+        federation->attachment = venue;
+        return WEFT_OK;
+    }
+    free(venue);
+    weft_replica_free(federation);
+    return weft_fail_memory();
+}
+
+static void free_federation(weft_replica *federation) {
+    weft_venue *venue = weft_venue_of(federation);
+    WEFT_EACH (member, &federation->members) {
+        weft_client *client = venue->absent ? (*member)->attachment : NULL;
+        if (client && client->absent) weft_absentee_free(federation, client);
+    }
+    weft_parts_free(&venue->restoring);
+    weft_parts_free(&venue->tail.parts);
+    free(venue);
+    weft_replica_free(federation);
+}
+
+void weft_sequencer_discard(weft_sequencer *sequencer, weft_replica *federation) {
+    weft_outlet *journal = weft_venue_of(federation)->journal;
+    if (journal) sequencer->keeper.drop_journal(sequencer->keeper.context, journal);
+    free_federation(weft_name_map_remove(&sequencer->federations, federation->name));
+}
+
 static weft_status create(weft_sequencer *sequencer, const weft_note *request) {
-    if (weft_name_map_get(&sequencer->federations, request->name))
+    weft_replica *federation = weft_name_map_get(&sequencer->federations, request->name);
+    if (federation && request->author && request->number == federation->token) return WEFT_OK;
+    if (federation)
         return weft_fail(WEFT_E_FEDERATION_EXECUTION_ALREADY_EXISTS, "federation \"%s\" exists already",
                          request->name);
-    weft_replica *federation;
     WEFT_TRY(weft_replica_create(request, &federation));
-    if (!weft_name_map_add(&sequencer->federations, federation)) {
-        weft_replica_free(federation);
-        return weft_fail_memory();
-    }
-    report(sequencer, "%s: created", federation->name);
+    WEFT_TRY(weft_sequencer_adopt(sequencer, federation));
+    weft_sequencer_report(sequencer, "%s: created", federation->name);
+    weft_sequencer_checkpoint(sequencer, federation);
     return WEFT_OK;
 }
 
 static weft_status destroy(weft_sequencer *sequencer, const weft_note *request) {
     weft_replica *federation;
-    WEFT_TRY(find_federation(sequencer, request->name, &federation));
+    WEFT_TRY(weft_sequencer_find(sequencer, request->name, &federation));
     if (federation->members.count)
         return weft_fail(WEFT_E_FEDERATES_CURRENTLY_JOINED,
                          "federation \"%s\" still has \"%s\" and %zu more joined", federation->name,
                          federation->members.items[0]->name, federation->members.count - 1);
-    report(sequencer, "%s: destroyed", federation->name);
-    weft_replica_free(weft_name_map_remove(&sequencer->federations, request->name));
+    weft_sequencer_report(sequencer, "%s: destroyed", federation->name);
+    weft_sequencer_discard(sequencer, federation);
     return WEFT_OK;
+}
+
+static weft_status list_members(const weft_sequencer *sequencer, const char *name, weft_parts *answer) {
+    weft_replica *federation;
+    WEFT_TRY(weft_sequencer_find(sequencer, name, &federation));
+    WEFT_EACH (member, &federation->members) {
+        weft_parts_add_text(answer, (*member)->name);
+        weft_parts_add_text(answer, (*member)->type);
+    }
+    return answer->out_of_memory ? weft_fail_memory() : WEFT_OK;
 }
 
 static weft_status list(const weft_sequencer *sequencer, weft_parts *answer) {
@@ -78,10 +137,21 @@ static weft_status list(const weft_sequencer *sequencer, weft_parts *answer) {
     return answer->out_of_memory ? weft_fail_memory() : WEFT_OK;
 }
 
+static weft_status admit(weft_sequencer *sequencer, weft_client *client, weft_replica *federation,
+                         weft_member *member) {
+    weft_sequencer_seat(member, federation, client);
+    weft_sequencer_report(sequencer, "%s: %s joined", federation->name, member->name);
+    if (weft_snapshot_write(federation, true, client->outlet) != WEFT_OK) client->evicted = true;
+    return WEFT_OK;
+}
+
 static weft_status join(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
     if (client->federation) return weft_fail(WEFT_E_FEDERATE_ALREADY_EXECUTION_MEMBER, "already joined");
     weft_replica *federation;
-    WEFT_TRY(find_federation(sequencer, request->text, &federation));
+    WEFT_TRY(weft_sequencer_find(sequencer, request->text, &federation));
+    /* Its join may have gone through just before the coordinator restarted. */
+    weft_member *absent = request->author ? weft_absent_member(federation, request->list) : NULL;
+    if (absent) return admit(sequencer, client, federation, absent);
     const char *type;
     weft_bytes rest = request->tag;
     if (!weft_parts_take_text(&rest, &type)) return weft_fail_malformed("federate type");
@@ -99,56 +169,62 @@ static weft_status join(weft_sequencer *sequencer, weft_client *client, const we
     weft_parts modules = {0};
     weft_replica_filter_modules(federation, request->data, &modules);
     entry.data = weft_parts_bytes(&modules);
-    weft_status status = modules.out_of_memory ? weft_fail_memory() : publish(federation, &entry);
+    weft_status status =
+        modules.out_of_memory ? weft_fail_memory() : weft_sequencer_publish(sequencer, federation, &entry);
     weft_parts_free(&modules);
     WEFT_TRY(status);
 
-    weft_replica_member(federation, entry.author)->attachment = client;
-    client->federation = federation;
-    client->member = entry.author;
-    report(sequencer, "%s: %s joined", federation->name, entry.name);
-    if (weft_snapshot_write(federation, client->outlet) != WEFT_OK) client->evicted = true;
-    return WEFT_OK;
+    return admit(sequencer, client, federation, weft_replica_member(federation, entry.author));
 }
 
-static void part(weft_client *client) {
-    client->federation = NULL;
-    client->member = 0;
-    client->promise = WEFT_NEVER;
+void weft_client_free(weft_client *client) {
     weft_vec_free(&client->severed);
+    weft_parts_free(&client->state.parts);
+    weft_parts_free(&client->relayed.parts);
+}
+
+static weft_status leave(weft_sequencer *sequencer, weft_client *client, weft_note entry) {
+    weft_replica *federation = client->federation;
+    entry.kind = WEFT_ENTRY_LEAVE;
+    entry.author = client->member;
+    if (client->absent) {
+        weft_absentee_free(federation, client);
+    } else {
+        weft_client_free(client);
+        client->federation = NULL;
+        client->member = 0;
+        client->promise = WEFT_NEVER;
+        client->outdated = client->has_saved = false;
+    }
+    WEFT_TRY(weft_sequencer_publish(sequencer, federation, &entry));
+    return weft_sequencer_review_ceremony(sequencer, federation);
 }
 
 static weft_status resign(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
     weft_replica *federation = client->federation;
     if (!federation) return weft_fail(WEFT_E_FEDERATE_NOT_EXECUTION_MEMBER, "not joined");
     if (request->option > WEFT_RESIGN_NO_ACTION) return weft_fail_malformed("resign action");
-    report(sequencer, "%s: %s resigned", federation->name,
-           weft_replica_member(federation, client->member)->name);
-    weft_note entry = {
-        .kind = WEFT_ENTRY_LEAVE, .author = client->member, .option = request->option, .list = request->list};
-    part(client);
-    return publish(federation, &entry);
+    weft_sequencer_report(sequencer, "%s: %s resigned", federation->name,
+                          weft_replica_member(federation, client->member)->name);
+    return leave(
+        sequencer, client,
+        (weft_note){.option = request->option, .list = client->outdated ? (weft_bytes){0} : request->list});
 }
 
 void weft_sequencer_drop(weft_sequencer *sequencer, weft_client *client, const char *reason) {
     weft_replica *federation = client->federation;
     if (!federation) return;
     const weft_member *member = weft_replica_member(federation, client->member);
-    report(sequencer, "%s: %s was lost: %s", federation->name, member->name, reason);
-    weft_note entry = {.kind = WEFT_ENTRY_LEAVE,
-                       .author = member->id,
-                       .subject = 1,
-                       .option = member->automatic_resign,
-                       .text = reason};
-    part(client);
-    sequencer->urgent = true;
-    if (publish(federation, &entry) == WEFT_OK) return;
+    weft_sequencer_report(sequencer, "%s: %s was lost: %s", federation->name, member->name, reason);
+    if (leave(sequencer, client,
+              (weft_note){.subject = 1, .option = member->automatic_resign, .text = reason}) == WEFT_OK)
+        return;
     /* Replicas that miss an entry would disagree from here on. */
     WEFT_EACH (other, &federation->members) ((weft_client *)(*other)->attachment)->evicted = true;
 }
 
 void weft_sequencer_evict(weft_sequencer *sequencer, weft_client *client, const char *reason) {
-    tell(client, &(weft_note){.type = WEFT_RECORD_EVICTED, .text = reason});
+    weft_client_tell(client, &(weft_note){.type = WEFT_RECORD_EVICTED, .text = reason});
     client->evicted = true;
     weft_sequencer_drop(sequencer, client, reason);
 }
@@ -156,8 +232,12 @@ void weft_sequencer_evict(weft_sequencer *sequencer, weft_client *client, const 
 /* One end alone reports a link whose other end has died or resigned. When both do, both are alive and records
  * between them may be missing, so one has to go: the younger. */
 static weft_status note_severed(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
-    weft_client *peer = client->federation ? client_of(client->federation, request->subject) : NULL;
+    weft_client *peer = client->federation ? weft_client_of(client->federation, request->subject) : NULL;
     if (!peer || peer == client) return WEFT_OK;
+    if (peer->absent) { /* it cannot speak for itself, and a paused process keeps its links */
+        weft_sequencer_drop(sequencer, peer, "it ended while the coordinator was away");
+        return WEFT_OK;
+    }
     weft_client *loser = request->option ? peer : NULL;
     WEFT_EACH (id, &peer->severed)
         if (!loser && *id == client->member) loser = peer->member > client->member ? peer : client;
@@ -173,14 +253,15 @@ static weft_status note_severed(weft_sequencer *sequencer, weft_client *client, 
     }
     for (size_t i = client->severed.count; i-- > 0;) {
         uint32_t *id = &client->severed.items[i];
-        if (*id == peer->member || !client_of(client->federation, *id))
+        if (*id == peer->member || !weft_client_of(client->federation, *id))
             weft_vec_swap_remove(&client->severed, id);
     }
     return weft_vec_push(&client->severed, peer->member) ? WEFT_OK : weft_fail_memory();
 }
 
 static weft_status answer(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
-    weft_note reply = {.type = WEFT_RECORD_REPLY, .kind = request->kind};
+    weft_note reply = {
+        .type = WEFT_RECORD_REPLY, .kind = request->kind, .subject = request->subject, .name = request->name};
     weft_parts data = {0};
     switch (request->kind) {
     case WEFT_REQUEST_CREATE: reply.option = create(sequencer, request); break;
@@ -188,13 +269,17 @@ static weft_status answer(weft_sequencer *sequencer, weft_client *client, const 
     case WEFT_REQUEST_LIST: reply.option = list(sequencer, &data); break;
     case WEFT_REQUEST_JOIN: reply.option = join(sequencer, client, request); break;
     case WEFT_REQUEST_RESIGN: reply.option = resign(sequencer, client, request); break;
-    case WEFT_REQUEST_SEVERED: return note_severed(sequencer, client, request);
+    case WEFT_REQUEST_MEMBERS: reply.option = list_members(sequencer, request->name, &data); break;
+    case WEFT_REQUEST_RESUME: reply.option = weft_sequencer_resume(sequencer, client, request); break;
+    case WEFT_REQUEST_SEVERED: return client->outdated ? WEFT_OK : note_severed(sequencer, client, request);
+    case WEFT_REQUEST_RESTORED: client->outdated = false; return WEFT_OK;
     default: return weft_fail_malformed("request");
     }
     reply.author = client->member;
     reply.text = reply.option ? weft_error_message() : NULL;
     reply.data = weft_parts_bytes(&data);
-    tell(client, &reply);
+    weft_client_tell(client, &reply);
+    weft_client_pass_relayed(client);
     weft_parts_free(&data);
     return WEFT_OK;
 }
@@ -218,21 +303,18 @@ static void note_promise(weft_sequencer *sequencer, weft_client *client, weft_st
 
 static weft_status relay(weft_sequencer *sequencer, weft_client *client, const char *record, size_t size) {
     weft_wire_relay head;
-    if (size <= sizeof head || !client->federation) return weft_fail_malformed("relay");
+    if (size < sizeof head || !client->federation) return weft_fail_malformed("relay");
     memcpy(&head, record, sizeof head);
     if (head.urgency == WEFT_RELAY_PROMISED) {
-        weft_stamp promise;
-        if (size != sizeof head + sizeof promise) return weft_fail_malformed("relay");
-        memcpy(&promise, record + sizeof head, sizeof promise);
-        note_promise(sequencer, client, promise);
+        note_promise(sequencer, client, head.sequence);
         return WEFT_OK;
     }
-    weft_client *receiver = client_of(client->federation, head.peer);
+    weft_client *receiver = weft_client_of(client->federation, head.peer);
     if (!receiver) return WEFT_OK; /* it has left, and the sender will hear */
     char *copy = receiver->outlet->reserve(receiver->outlet, size);
     if (!copy) return weft_fail_memory();
     sequencer->urgent |= head.urgency == WEFT_RELAY_URGENT;
-    head = (weft_wire_relay){.type = WEFT_RECORD_RELAY, .peer = client->member};
+    head = (weft_wire_relay){.type = WEFT_RECORD_RELAY, .peer = client->member, .sequence = head.sequence};
     memcpy(copy, &head, sizeof head);
     memcpy(copy + sizeof head, record + sizeof head, size - sizeof head);
     receiver->outlet->commit(receiver->outlet);
@@ -242,7 +324,8 @@ static weft_status relay(weft_sequencer *sequencer, weft_client *client, const c
 weft_status weft_sequencer_receive(weft_sequencer *sequencer, weft_client *client, const void *record,
                                    size_t size) {
     if (client->evicted) return WEFT_OK;
-    if (size && *(const uint8_t *)record == WEFT_RECORD_RELAY) return relay(sequencer, client, record, size);
+    if (size && *(const uint8_t *)record == WEFT_RECORD_RELAY)
+        return client->outdated ? WEFT_OK : relay(sequencer, client, record, size);
     sequencer->urgent = true;
     /* The record may lie in memory that its sender can still write. */
     if (!weft_vec_reserve(&sequencer->scratch, size / 8 + 1)) return weft_fail_memory();
@@ -250,14 +333,21 @@ weft_status weft_sequencer_receive(weft_sequencer *sequencer, weft_client *clien
     weft_note note;
     WEFT_TRY(weft_note_read(sequencer->scratch.items, size, &note));
     if (note.type == WEFT_RECORD_REQUEST) return answer(sequencer, client, &note);
-    if (note.type != WEFT_RECORD_ENTRY || !client->federation || note.kind <= WEFT_ENTRY_LEAVE)
+    bool is_entry =
+        note.type == WEFT_RECORD_ENTRY && note.kind > WEFT_ENTRY_LEAVE && note.kind < WEFT_ENTRY_OUTCOME;
+    weft_replica *federation = client->federation;
+    if (!federation || (!is_entry && note.type != WEFT_RECORD_STATE))
         return weft_fail_malformed("record for the coordinator");
+    if (client->outdated) return WEFT_OK;
     note.author = client->member;
-    return publish(client->federation, &note);
+    if (!is_entry) return weft_sequencer_take_state(sequencer, client, &note);
+    WEFT_TRY(note.kind == WEFT_ENTRY_RESTORE ? weft_sequencer_request_restore(sequencer, federation, &note)
+                                             : weft_sequencer_publish(sequencer, federation, &note));
+    return note.kind >= WEFT_ENTRY_SAVE ? weft_sequencer_review_ceremony(sequencer, federation) : WEFT_OK;
 }
 
 void weft_sequencer_free(weft_sequencer *sequencer) {
-    WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash) weft_replica_free(entry->value);
+    WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash) free_federation(entry->value);
     weft_name_map_free(&sequencer->federations);
     weft_vec_free(&sequencer->scratch);
 }

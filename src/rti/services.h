@@ -5,13 +5,14 @@
 
 #include "rti/lrc.h"
 
-/* ---- Federation management. These five are answered in `replied` and `reply`. ---- */
+/* ---- Federation management. These six are answered in `replied` and `reply`. ---- */
 
 /* `modules` are parts: a name, then the module's bytes. */
 weft_status weft_lrc_create(weft_lrc *lrc, const char *federation, weft_time_kind kind, bool own_mim,
                             weft_bytes modules);
 weft_status weft_lrc_destroy(weft_lrc *lrc, const char *federation);
 weft_status weft_lrc_list(weft_lrc *lrc);
+weft_status weft_lrc_list_members(weft_lrc *lrc, const char *federation);
 weft_status weft_lrc_join(weft_lrc *lrc, const char *federation, const char *name, const char *type,
                           weft_bytes modules, weft_bytes contact);
 weft_status weft_lrc_resign(weft_lrc *lrc, weft_resign_action action);
@@ -20,6 +21,19 @@ weft_status weft_lrc_set_automatic_resign(weft_lrc *lrc, weft_resign_action acti
 
 weft_status weft_lrc_register_sync_point(weft_lrc *lrc, const char *label, const weft_sync_options *options);
 weft_status weft_lrc_achieve_sync_point(weft_lrc *lrc, const char *label, bool successfully);
+
+/* Fails with SaveInProgress or RestoreInProgress. The keeper asks this before any service that would change
+ * or send something. */
+weft_status weft_lrc_check_unfrozen(const weft_lrc *lrc);
+weft_status weft_lrc_request_save(weft_lrc *lrc, const char *label, weft_time time);
+weft_status weft_lrc_begin_save(weft_lrc *lrc);
+weft_status weft_lrc_complete_save(weft_lrc *lrc, bool successfully);
+weft_status weft_lrc_abort_save(weft_lrc *lrc);
+weft_status weft_lrc_query_save_status(weft_lrc *lrc);
+weft_status weft_lrc_request_restore(weft_lrc *lrc, const char *label);
+weft_status weft_lrc_complete_restore(weft_lrc *lrc, bool successfully);
+weft_status weft_lrc_abort_restore(weft_lrc *lrc);
+weft_status weft_lrc_query_restore_status(weft_lrc *lrc);
 
 /* ---- Declaration management ---- */
 
@@ -32,20 +46,24 @@ typedef enum {
 } weft_declaring;
 
 weft_status weft_lrc_declare_attributes(weft_lrc *lrc, weft_declaring what, uint32_t class_id,
-                                        const weft_attribute *attributes, size_t count);
+                                        const weft_attribute *attributes, size_t count, const char *rate);
+/* Subscribing passively is subscribing by ownership. */
+weft_status weft_lrc_declare_directed(weft_lrc *lrc, weft_declaring what, uint32_t class_id,
+                                      const weft_interaction_class *classes, size_t count);
 /* For an interaction class, or to withdraw all attributes of an object class. */
 weft_status weft_lrc_declare_class(weft_lrc *lrc, weft_declaring what, weft_tree tree, uint32_t class_id);
-weft_status weft_lrc_set_update_rate(weft_lrc *lrc, uint32_t class_id, const weft_attribute *attributes,
-                                     size_t count, double hertz);
 weft_status weft_lrc_attribute_update_rate(const weft_lrc *lrc, uint64_t instance, weft_attribute attribute,
                                            double *hertz);
 weft_status weft_lrc_set_switch(weft_lrc *lrc, weft_switch which, bool on);
+weft_status weft_lrc_get_switch(const weft_lrc *lrc, weft_switch which, bool *on);
 
-/* ---- Object management. Those that send may return WEFT_WOULD_WAIT. ---- */
+/* ---- Object management. These, and any other that bears on ownership, may return WEFT_WOULD_WAIT. ---- */
 
 weft_status weft_lrc_reserve_names(weft_lrc *lrc, const char *const *names, size_t count, bool multiple);
 weft_status weft_lrc_release_names(weft_lrc *lrc, const char *const *names, size_t count);
-weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name, weft_instance *instance);
+weft_status weft_lrc_register(weft_lrc *lrc, uint32_t class_id, const char *name,
+                              const weft_attribute_regions *pairs, size_t count, weft_instance *instance);
+weft_status weft_lrc_forget(weft_lrc *lrc, uint64_t instance);
 weft_status weft_lrc_update(weft_lrc *lrc, uint64_t instance, const weft_value *values, size_t count,
                             const weft_send_options *options);
 weft_status weft_lrc_send_interaction(weft_lrc *lrc, uint32_t class_id, const weft_value *values,
@@ -58,6 +76,72 @@ weft_status weft_lrc_request_class_update(weft_lrc *lrc, uint32_t class_id, cons
 weft_status weft_lrc_change_attribute_order(weft_lrc *lrc, uint64_t instance,
                                             const weft_attribute *attributes, size_t count, weft_order order);
 weft_status weft_lrc_change_interaction_order(weft_lrc *lrc, uint32_t class_id, weft_order order);
+
+weft_status weft_lrc_send_directed(weft_lrc *lrc, uint32_t class_id, uint64_t target,
+                                   const weft_value *values, size_t count, const weft_send_options *options);
+weft_status weft_lrc_change_attribute_transportation(weft_lrc *lrc, uint64_t instance,
+                                                     const weft_attribute *attributes, size_t count,
+                                                     weft_transportation transportation);
+weft_status weft_lrc_query_attribute_transportation(weft_lrc *lrc, uint64_t instance,
+                                                    weft_attribute attribute);
+weft_status weft_lrc_change_interaction_transportation(weft_lrc *lrc, uint32_t class_id,
+                                                       weft_transportation transportation);
+weft_status weft_lrc_query_interaction_transportation(weft_lrc *lrc, uint32_t federate, uint32_t class_id);
+weft_status weft_lrc_change_default_transportation(weft_lrc *lrc, uint32_t class_id,
+                                                   const weft_attribute *attributes, size_t count,
+                                                   weft_transportation transportation);
+weft_status weft_lrc_change_default_order(weft_lrc *lrc, uint32_t class_id, const weft_attribute *attributes,
+                                          size_t count, weft_order order);
+
+/* ---- Ownership management ---- */
+
+/* The outcome of confirming, or of divesting if wanted, shows in a weft_handover once the entry is back. */
+weft_status weft_lrc_ownership(weft_lrc *lrc, weft_ownership_step step, uint64_t instance,
+                               const weft_attribute *attributes, size_t count, weft_bytes tag);
+weft_status weft_lrc_query_ownership(weft_lrc *lrc, uint64_t instance, const weft_attribute *attributes,
+                                     size_t count);
+weft_status weft_lrc_owns(weft_lrc *lrc, uint64_t instance, weft_attribute attribute, bool *owned);
+
+/* ---- Data distribution management ---- */
+
+weft_status weft_lrc_create_region(weft_lrc *lrc, const weft_dimension *dimensions, size_t count,
+                                   weft_region *region);
+weft_status weft_lrc_commit_regions(weft_lrc *lrc, const weft_region *regions, size_t count);
+weft_status weft_lrc_delete_region(weft_lrc *lrc, uint64_t region);
+/* They hold until the next call. */
+weft_status weft_lrc_region_bounds(const weft_lrc *lrc, uint64_t region, const weft_bound **bounds,
+                                   size_t *count);
+weft_status weft_lrc_get_range(const weft_lrc *lrc, uint64_t region, uint32_t dimension, weft_range *range);
+weft_status weft_lrc_set_range(weft_lrc *lrc, uint64_t region, uint32_t dimension, weft_range range);
+weft_status weft_lrc_associate(weft_lrc *lrc, uint64_t instance, const weft_attribute_regions *pairs,
+                               size_t count, bool add);
+weft_status weft_lrc_subscribe_in_regions(weft_lrc *lrc, weft_region_use use, uint32_t class_id,
+                                          const weft_attribute_regions *pairs, size_t count,
+                                          const char *rate);
+weft_status weft_lrc_subscribe_interaction_in_regions(weft_lrc *lrc, weft_region_use use, uint32_t class_id,
+                                                      const weft_region *regions, size_t count);
+weft_status weft_lrc_send_in_regions(weft_lrc *lrc, uint32_t class_id, const weft_value *values, size_t count,
+                                     const weft_region *regions, size_t region_count,
+                                     const weft_send_options *options);
+weft_status weft_lrc_request_update_in_regions(weft_lrc *lrc, uint32_t class_id,
+                                               const weft_attribute_regions *pairs, size_t count,
+                                               weft_bytes tag);
+/* Adds those that an attribute has at a class, or with WEFT_INTERACTIONS those of an interaction class. */
+bool weft_available_dimensions(const weft_fom *fom, weft_tree tree, uint32_t class_id, uint32_t attribute,
+                               weft_set *dimensions);
+
+/* ---- The MOM ---- */
+
+/* One call or callback. The arguments are parts, each a text. */
+typedef struct {
+    const char *service;
+    weft_service_group group;
+    weft_bytes supplied, returned;
+    const char *exception; /* NULL on success */
+} weft_invocation;
+
+/* Sends the reports that the federate's switches ask for. */
+void weft_lrc_report_invocation(weft_lrc *lrc, const weft_invocation *invocation);
 
 /* ---- Time management ---- */
 
@@ -87,6 +171,7 @@ weft_status weft_lrc_check_member(const weft_lrc *lrc, weft_tree tree, uint32_t 
 weft_status weft_check_attributes(const weft_lrc *lrc, uint32_t class_id, const weft_attribute *attributes,
                                   size_t count);
 weft_status weft_check_order(weft_order order);
+weft_status weft_check_federate(const weft_lrc *lrc, uint32_t id);
 weft_status weft_check_owned(const weft_lrc *lrc, const weft_known *known, uint32_t attribute,
                              weft_status refusal);
 /* Fail with ObjectInstanceNotKnown. */

@@ -34,10 +34,26 @@ static weft_time_step step_of_advance(weft_lrc *lrc, weft_advance_mode mode) {
     return complete ? WEFT_STEP_GRANT : WEFT_STEP_NONE;
 }
 
+static weft_stamp grant_time(const weft_time_state *time) {
+    /* [8.12] A flush ends at the least of the request, GALT and the earliest stamp delivered. */
+    bool flushed = time->mode == WEFT_ADVANCE_FLUSH_QUEUE && time->constraint == WEFT_CONSTRAINED;
+    return flushed ? WEFT_MIN(time->target, time->galt) : time->target;
+}
+
+static weft_time_step unless_save_is_due(weft_lrc *lrc, weft_time_step step) {
+    const weft_time_state *time = &lrc->in.time;
+    if (lrc->in.replica->ceremony.stamp == WEFT_NEVER || time->constraint != WEFT_CONSTRAINED) return step;
+    bool grants = step == WEFT_STEP_GRANT;
+    if (step == WEFT_STEP_DELIVER && time->mode == WEFT_ADVANCE_FLUSH_QUEUE) return step;
+    weft_stamp next = grants ? grant_time(time) : WEFT_MIN(time->target, weft_ordered_first(&lrc->inbox));
+    return weft_save_holds_back(lrc, next, grants) ? WEFT_STEP_NONE : step;
+}
+
 weft_time_step weft_time_next_step(weft_lrc *lrc) {
     const weft_time_state *time = &lrc->in.time;
     weft_lrc_settle(lrc);
-    if (time->advancing) return step_of_advance(lrc, time->mode);
+    if (lrc->in.freeze) return WEFT_STEP_NONE;
+    if (time->advancing) return unless_save_is_due(lrc, step_of_advance(lrc, time->mode));
     /* [8.5] A federate that ran ahead while unconstrained waits for the regulators to reach it. */
     if (time->constraint == WEFT_CONSTRAINT_PENDING && lrc->in.self->entries >= time->constraint_entry &&
         time->now <= time->galt)
@@ -62,15 +78,13 @@ static void move_to(weft_time_state *time, weft_stamp stamp, bool closed) {
 
 void weft_time_take_step(weft_lrc *lrc, weft_time_step step, weft_event *event) {
     weft_time_state *time = &lrc->in.time;
-    *event = (weft_event){.kind = WEFT_EVENT_GRANT};
+    event->kind = WEFT_EVENT_GRANT;
+    event->message = (weft_message_info){0};
     if (step == WEFT_STEP_CONSTRAIN) {
         event->kind = WEFT_EVENT_CONSTRAINED_ENABLED;
         time->constraint = WEFT_CONSTRAINED;
     } else if (time->advancing) {
-        /* [8.12] A flush ends at the least of the request, GALT and the earliest stamp delivered. */
-        bool flushed = time->mode == WEFT_ADVANCE_FLUSH_QUEUE && time->constraint == WEFT_CONSTRAINED;
-        move_to(time, flushed ? WEFT_MIN(time->target, time->galt) : time->target,
-                weft_advance_is_strict(time->mode));
+        move_to(time, grant_time(time), weft_advance_is_strict(time->mode));
         time->advancing = false;
         time->stale |= weft_advance_stops_early(time->mode);
     } else {
@@ -78,7 +92,11 @@ void weft_time_take_step(weft_lrc *lrc, weft_time_step step, weft_event *event) 
         move_to(time, time->target, false);
         time->regulation = WEFT_REGULATING;
     }
-    event->time = weft_stamp_to_time(lrc->in.replica->time_kind, time->now);
+    event->grant.time = weft_stamp_to_time(lrc->in.replica->time_kind, time->now);
+    event->grant.optimistic = event->kind == WEFT_EVENT_GRANT && time->target > time->now
+                                  ? weft_stamp_to_time(lrc->in.replica->time_kind, time->target)
+                                  : event->grant.time;
     weft_lrc_settle(lrc);
+    weft_mom_review(lrc);
     weft_flow_review_all(lrc);
 }

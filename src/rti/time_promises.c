@@ -149,14 +149,20 @@ static void publish(weft_lrc *lrc) {
 
 void weft_lrc_settle_now(weft_lrc *lrc) {
     weft_time_state *time = &lrc->in.time;
+    if (lrc->in.mom.requests.first) weft_mom_serve_requests(lrc);
     while (time->stale) {
         time->stale = false;
         if (lrc->in.resigning) return;
         update_galt(lrc);
         if (waits_for_next_message(time)) weft_inbox_skip_unwanted(lrc);
     }
-    if (time->regulation < WEFT_TAKING_PLACE) return;
-    raise_promise(lrc);
-    publish(lrc);
-    weft_retraction_finish_removals(lrc, false);
+    if (time->regulation >= WEFT_TAKING_PLACE) {
+        raise_promise(lrc);
+        publish(lrc);
+        if (!lrc->in.freeze) weft_retraction_finish_removals(lrc, false);
+    }
+    weft_mom_review(lrc);
+    if (lrc->in.replica->ceremony.stage != WEFT_SAVE_PENDING) return;
+    weft_save_check_not_passed(lrc);
+    weft_time_next_step(lrc); /* it may be ready for the save, polled or not */
 }

@@ -111,6 +111,7 @@ weft_status weft_lrc_set_asynchronous_delivery(weft_lrc *lrc, bool on) {
                             : WEFT_E_ASYNCHRONOUS_DELIVERY_ALREADY_DISABLED,
                          "asynchronous delivery is %s already", on ? "on" : "off");
     lrc->in.time.asynchronous = on;
+    lrc->in.time.stale = true;
     weft_flow_review_all(lrc);
     return WEFT_OK;
 }

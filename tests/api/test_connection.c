@@ -1,5 +1,6 @@
 /* Connecting, and the ways to take events. */
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/federate.h"
@@ -210,6 +211,8 @@ SCENARIO(the_descriptor_is_readable_while_events_wait) {
 }
 
 SCENARIO(the_descriptor_tells_of_grants_and_of_a_lost_connection) {
+    setenv("WEFT_SETTINGS", "reconnect_s=1", 1);
+
     a_hails_b((federate_options){0});
     int descriptor;
     OK(weft_event_descriptor(b->rti, &descriptor));

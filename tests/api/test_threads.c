@@ -1,5 +1,6 @@
 /* Immediate handlers, and many threads in one connection. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/federate.h"
@@ -34,6 +35,8 @@ static void team_finish(team *self) {
 }
 
 SCENARIO(immediate_events_come_without_polling_unless_disabled) {
+    setenv("WEFT_SETTINGS", "reconnect_s=1", 1);
+
     a_hails_b((federate_options){.immediate = true});
     REFUSED(weft_event_descriptor(b->rti, &(int){0}), UNSUPPORTED_CALLBACK_MODEL);
     OK(interact(a, "Hail", "Words=one", NULL));

@@ -157,7 +157,9 @@ static void waiting_for_a_grant(int index) {
     OK(weft_disconnect(rti));
 }
 
-SCENARIO(killing_the_coordinator_is_reported) {
+SCENARIO(a_coordinator_that_stays_away_is_reported) {
+    setenv("WEFT_SETTINGS", "reconnect_s=1", 1);
+
     crew_start(3, waiting_for_a_grant);
     AWAIT(crew.board->cue == 3);
     child_kill(scene.coordinator);
@@ -173,7 +175,7 @@ int main(void) {
         TEST(a_lost_federate_gets_its_automatic_resign_action),
         TEST(pausing_at_random_moments_loses_nothing),
         BARE_TEST(a_paused_federate_is_not_lost_and_holds_up_only_time),
-        TEST(killing_the_coordinator_is_reported),
+        TEST(a_coordinator_that_stays_away_is_reported),
     };
     return RUN_OVER("auto", tests) + RUN_OVER("tcp", tests);
 }

@@ -174,7 +174,7 @@ static void stepper_unless_cut_off(int index) {
 
 SCENARIO(a_host_that_goes_silent_is_declared_lost) {
     set_up_hosts("--timeout 2");
-    setenv("WEFT_SETTINGS", "timeout_s=2", 1);
+    setenv("WEFT_SETTINGS", "timeout_s=2 reconnect_s=1", 1);
     start_on_hosts(3, (const int[]){1, 2, 3}, stepper_unless_cut_off);
     AWAIT(crew.board->of[2].steps == 50);
     CHECK(host_run(SWITCH, "ip link set cable3 nomaster") == 0);

@@ -66,7 +66,7 @@ void sim_declare(sim_federate *self, weft_declaring what, weft_tree tree, unsign
     weft_attribute attributes[SIM_MEMBERS];
     sim_expect(self,
                mask ? weft_lrc_declare_attributes(self->lrc, what, class_id, attributes,
-                                                  sim_attributes(mask, attributes))
+                                                  sim_attributes(mask, attributes), NULL)
                     : weft_lrc_declare_class(self->lrc, what, tree, class_id),
                WEFT_OK);
     if (!mask) mask = tree == WEFT_OBJECTS ? sim_tree_of(tree)->masks[level] : 1;
@@ -113,8 +113,8 @@ sim_instance *sim_register(sim_federate *self, unsigned level, int name) {
     const sim_tree *tree = sim_tree_of(WEFT_OBJECTS);
     unsigned published = self->view.published[WEFT_OBJECTS][level];
     weft_instance handle = {0};
-    weft_status status =
-        weft_lrc_register(self->lrc, tree->classes[level], name < 0 ? NULL : sim_names[name], &handle);
+    weft_status status = weft_lrc_register(self->lrc, tree->classes[level], name < 0 ? NULL : sim_names[name],
+                                           NULL, 0, &handle);
     if (!sim_expect(self, status,
                     published ? name_verdict(model, self, name, status) : WEFT_E_OBJECT_CLASS_NOT_PUBLISHED))
         return NULL;

@@ -113,6 +113,7 @@ void sim_check_event(sim_federate *self, const weft_event *event) {
     case WEFT_EVENT_REGULATION_ENABLED:
     case WEFT_EVENT_CONSTRAINED_ENABLED:
     case WEFT_EVENT_GRANT: sim_check_time_event(self, event); break;
+    case WEFT_EVENT_OWNERSHIP_OFFERED: break; /* what a federate unpublished or resigned from */
     default: sim_fail(self, "an event of kind %d, which nothing asked for", event->kind);
     }
 }

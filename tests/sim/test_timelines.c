@@ -62,9 +62,9 @@ static void a_name_released_while_it_is_being_reserved_again_is_free_everywhere(
     sim_release_name(ann, 0);
     sim_lull(world);
 
-    assert_int_equal(
-        weft_lrc_register(ann->lrc, sim_tree_of(WEFT_OBJECTS)->classes[0], sim_names[0], &(weft_instance){0}),
-        WEFT_E_OBJECT_INSTANCE_NAME_NOT_RESERVED);
+    assert_int_equal(weft_lrc_register(ann->lrc, sim_tree_of(WEFT_OBJECTS)->classes[0], sim_names[0], NULL, 0,
+                                       &(weft_instance){0}),
+                     WEFT_E_OBJECT_INSTANCE_NAME_NOT_RESERVED);
     sim_conclude(world);
 }
 

@@ -43,6 +43,21 @@ bool weft_same_process(const weft_place *a, const weft_place *b) {
     return weft_same_machine(a, b) && a->process_space == b->process_space && a->process == b->process;
 }
 
+weft_process_state weft_process_state_at(const weft_place *place) {
+    weft_place own = weft_own_place();
+    if (!weft_same_machine(place, &own) || place->process_space != own.process_space ||
+        place->user != own.user)
+        return WEFT_PROCESS_UNSEEN;
+    char path[32], line[256];
+    (void)snprintf(path, sizeof path, "/proc/%u/stat", place->process);
+    FILE *file = fopen(path, "re");
+    if (!file) return WEFT_PROCESS_ENDED;
+    const char *name_end = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+    (void)fclose(file);
+    if (!name_end || !name_end[1] || name_end[2] == 'Z' || name_end[2] == 'X') return WEFT_PROCESS_ENDED;
+    return name_end[2] == 'T' || name_end[2] == 't' ? WEFT_PROCESS_PAUSED : WEFT_PROCESS_RUNNING;
+}
+
 unsigned weft_usable_cores(void) {
     cpu_set_t set;
     return sched_getaffinity(0, sizeof set, &set) ? CPU_SETSIZE : (unsigned)CPU_COUNT(&set);

@@ -19,6 +19,13 @@ weft_place weft_own_place(void);
 bool weft_same_machine(const weft_place *a, const weft_place *b);
 bool weft_same_network(const weft_place *a, const weft_place *b);
 bool weft_same_process(const weft_place *a, const weft_place *b);
+typedef enum {
+    WEFT_PROCESS_UNSEEN,
+    WEFT_PROCESS_ENDED,
+    WEFT_PROCESS_PAUSED,
+    WEFT_PROCESS_RUNNING
+} weft_process_state;
+weft_process_state weft_process_state_at(const weft_place *place);
 unsigned weft_usable_cores(void);
 
 /* The thread takes no signals, as those are the program's. */

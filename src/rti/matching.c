@@ -1,0 +1,258 @@
+/* Which regions meet. Nothing is stored about pairs: each question is put to an index of the other side's
+ * regions, and a region that moves reopens the question only for the instances that it comes to or leaves. */
+#include "rti/internal.h"
+
+enum { RESULT = 2, PENDING = 3 }; /* scratch sets; callers keep the first two */
+
+static bool is_own(const weft_lrc *lrc, const weft_area *area) {
+    return weft_object_registrar(area->id) == lrc->in.self->id;
+}
+
+static weft_area *area_at(weft_index_place *place, int use) {
+    return (weft_area *)((char *)(place - use) - offsetof(weft_area, places));
+}
+
+void weft_on_region_used(void *context, weft_area *area) {
+    weft_lrc *lrc = context;
+    const bool used[] = {
+        [WEFT_AS_SUBSCRIPTION] = area->subscriptions.count, [WEFT_AS_UPDATE] = area->users.count};
+    for (int use = 0; use < 2; use++) {
+        weft_region_index *index = &lrc->in.indexes[use][is_own(lrc, area)];
+        if (used[use])
+            weft_lrc_allocated(
+                lrc, weft_region_index_put(index, &area->places[use], area->bounds, area->dimension_count));
+        else
+            weft_region_index_remove(index, &area->places[use]);
+    }
+}
+
+/* ---- Regions that move ---- */
+
+typedef struct {
+    weft_lrc *lrc;
+    const weft_bound *unless; /* a region that also meets these has seen no change */
+    size_t count;
+} sweep;
+
+static void review_users(weft_lrc *lrc, const weft_area *area) {
+    WEFT_EACH (object, &area->users) weft_review_object(lrc, *object);
+}
+
+static bool review_found(void *context, weft_index_place *place) {
+    const sweep *s = context;
+    const weft_area *area = area_at(place, WEFT_AS_UPDATE);
+    if (!s->unless || !weft_bounds_overlap(s->unless, s->count, area->bounds, area->dimension_count))
+        review_users(s->lrc, area);
+    return false;
+}
+
+void weft_review_region(weft_lrc *lrc, const weft_area *area, const weft_bound *before) {
+    bool own = is_own(lrc, area),
+         advises = weft_lrc_switch(lrc, own ? WEFT_SWITCH_ATTRIBUTE_SCOPE : WEFT_SWITCH_ATTRIBUTE_RELEVANCE);
+    if (!own && !advises) return;
+    const weft_region_index *index = &lrc->in.indexes[WEFT_AS_UPDATE][!own];
+    size_t count = area->dimension_count;
+    weft_region_index_find(index, area->bounds, count, review_found, &(sweep){lrc, before, count});
+    if (before && advises)
+        weft_region_index_find(index, before, count, review_found, &(sweep){lrc, area->bounds, count});
+}
+
+void weft_on_region_moved(void *context, weft_area *area, const weft_bound *before) {
+    weft_lrc *lrc = context;
+    weft_on_region_used(lrc, area);
+    if (!is_own(lrc, area) || weft_lrc_switch(lrc, WEFT_SWITCH_ATTRIBUTE_RELEVANCE)) review_users(lrc, area);
+    if (area->subscriptions.count) weft_review_region(lrc, area, before);
+}
+
+/* ---- Scope and relevance ---- */
+
+/* Looks for subscriptions to attributes that are still `pending`, and moves those to `found`. */
+typedef struct {
+    weft_lrc *lrc;
+    weft_tree tree;
+    uint32_t class_id;
+    bool exact_class, active;
+    const weft_set *associated;
+    weft_set *pending, *found;
+} search;
+
+static bool subscription_applies(const search *s, const weft_region_subscription *subscription) {
+    uint32_t class_id = (uint32_t)subscription->class_key;
+    if (subscription->class_key != weft_class_key(s->tree, class_id)) return false;
+    return s->exact_class
+               ? class_id == s->class_id
+               : weft_fom_is_a(weft_replica_tree(s->lrc->in.replica, s->tree), s->class_id, class_id);
+}
+
+static bool take_subscriptions(void *context, weft_index_place *place) {
+    const search *s = context;
+    WEFT_EACH (subscription, &area_at(place, WEFT_AS_SUBSCRIPTION)->subscriptions)
+        if (subscription_applies(s, subscription))
+            weft_lrc_allocated(
+                s->lrc, weft_set_unite_common(s->found, s->pending,
+                                              s->active ? &subscription->active : &subscription->attributes));
+    return weft_set_contains(s->found, s->pending);
+}
+
+#define EACH_ASSOCIATION(association, object, owner)                                                         \
+    for (const weft_association *association = (object)->extras ? (object)->extras->associations.items       \
+                                                                : NULL;                                      \
+         association &&                                                                                      \
+         association < (object)->extras->associations.items + (object)->extras->associations.count;          \
+         association++)                                                                                      \
+        if (weft_object_registrar(association->area->id) == (owner))
+
+/* Adds what is subscribed of one owner's share: plainly, or in any region if the attribute has none, or in
+ * one that overlaps one of the attribute's. */
+static void match_share(search *s, const weft_object *object, const weft_share *share, const weft_set *plain,
+                        const weft_set *any, bool own_subscriptions) {
+    weft_lrc *lrc = s->lrc;
+    weft_set *pending = s->pending;
+    weft_set_clear(pending);
+    bool complete = weft_set_unite_common(s->found, &share->attributes, plain) &&
+                    weft_set_unite_common(pending, &share->attributes, any);
+    if (weft_set_contains(s->found, pending)) return;
+    EACH_ASSOCIATION (association, object, share->owner) weft_set_subtract(pending, &association->attributes);
+    complete &= weft_set_unite(s->found, pending);
+    EACH_ASSOCIATION (association, object, share->owner) {
+        weft_set_clear(pending);
+        complete &= weft_set_unite_common(pending, &association->attributes, &share->attributes);
+        weft_set_intersect(pending, any);
+        if (weft_set_contains(s->found, pending)) continue;
+        const weft_area *area = association->area;
+        weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][own_subscriptions], area->bounds,
+                               area->dimension_count, take_subscriptions, s);
+    }
+    weft_lrc_allocated(lrc, complete);
+}
+
+const weft_set *weft_match_scope(weft_lrc *lrc, const weft_object *object, uint32_t as_class) {
+    search s = {lrc,
+                WEFT_OBJECTS,
+                as_class,
+                .exact_class = true,
+                .pending = &lrc->work[PENDING],
+                .found = &lrc->work[RESULT]};
+    const weft_declaration *own = weft_view(lrc, WEFT_OBJECTS, as_class)->own;
+    weft_set_clear(s.found);
+    for (size_t i = 0; own && i < object->owners->count; i++) {
+        const weft_share *share = &object->owners->shares[i];
+        if (share->owner != WEFT_NOBODY && share->owner != lrc->in.self->id)
+            match_share(&s, object, share, &own->plain, &own->subscribed, true);
+    }
+    return s.found;
+}
+
+const weft_set *weft_match_relevance(weft_lrc *lrc, const weft_object *object,
+                                     const weft_audience *audience) {
+    search s = {lrc,
+                WEFT_OBJECTS,
+                object->class_id,
+                .active = true,
+                .pending = &lrc->work[PENDING],
+                .found = &lrc->work[RESULT]};
+    weft_set_clear(s.found);
+    for (size_t i = 0; i < object->owners->count; i++)
+        if (object->owners->shares[i].owner == lrc->in.self->id)
+            match_share(&s, object, &object->owners->shares[i], &audience->plain_active, &audience->active,
+                        false);
+    return s.found;
+}
+
+/* ---- Sending ---- */
+
+typedef struct {
+    search common;
+    weft_audience *audience;
+    size_t unsatisfied; /* listeners that could still gain from this region */
+} delivery;
+
+static int compare_listener(const void *id, const void *listener) {
+    uint32_t wanted = *(const uint32_t *)id, found = ((const weft_listener *)listener)->peer->id;
+    return (wanted > found) - (wanted < found);
+}
+
+static bool could_gain(const weft_listener *listener, const weft_set *attributes) {
+    for (size_t i = 0; i < WEFT_MIN(attributes->count, listener->wanted.count); i++)
+        if (attributes->words[i] & listener->wanted.words[i] &
+            ~(i < listener->matched.count ? listener->matched.words[i] : 0))
+            return true;
+    return false;
+}
+
+static bool take_listener(void *context, weft_index_place *place) {
+    delivery *d = context;
+    const weft_area *area = area_at(place, WEFT_AS_SUBSCRIPTION);
+    uint32_t subscriber = weft_object_registrar(area->id);
+    weft_listener *listener = bsearch(&subscriber, d->audience->listeners.items, d->audience->listeners.count,
+                                      sizeof *listener, compare_listener);
+    if (!listener || !could_gain(listener, d->common.associated)) return false;
+    WEFT_EACH (subscription, &area->subscriptions)
+        if (subscription_applies(&d->common, subscription))
+            weft_lrc_allocated(d->common.lrc, weft_set_unite_common(&listener->matched, d->common.associated,
+                                                                    &subscription->attributes));
+    return !could_gain(listener, d->common.associated) && !--d->unsatisfied;
+}
+
+static void match_region(search s, weft_audience *audience, const weft_bound *bounds, size_t count) {
+    delivery d = {s, audience};
+    WEFT_EACH (listener, &audience->listeners) d.unsatisfied += could_gain(listener, s.associated);
+    if (d.unsatisfied)
+        weft_region_index_find(&s.lrc->in.indexes[WEFT_AS_SUBSCRIPTION][false], bounds, count, take_listener,
+                               &d);
+}
+
+void weft_match_update(weft_lrc *lrc, const weft_object *object, weft_audience *audience) {
+    uint32_t self = lrc->in.self->id;
+    WEFT_EACH (listener, &audience->listeners) {
+        weft_lrc_allocated(lrc, weft_set_copy(&listener->matched, &listener->wanted));
+        EACH_ASSOCIATION (association, object, self)
+            weft_set_subtract(&listener->matched, &association->attributes);
+        weft_lrc_allocated(lrc, weft_set_unite(&listener->matched, &listener->plain));
+    }
+    EACH_ASSOCIATION (association, object, self)
+        match_region((search){lrc, WEFT_OBJECTS, object->class_id, .associated = &association->attributes},
+                     audience, association->area->bounds, association->area->dimension_count);
+}
+
+static const uint64_t whole_bits = 1 << WEFT_WHOLE_INTERACTION;
+static const weft_set whole = {(uint64_t *)&whole_bits, 1};
+
+void weft_match_begin_interaction(weft_lrc *lrc, weft_audience *audience) {
+    WEFT_EACH (listener, &audience->listeners)
+        weft_lrc_allocated(lrc, weft_set_copy(&listener->matched, &listener->plain));
+}
+
+void weft_match_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count,
+                            weft_audience *audience) {
+    match_region((search){lrc, WEFT_INTERACTIONS, class_id, .associated = &whole}, audience, bounds, count);
+}
+
+bool weft_match_own_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count) {
+    uint32_t as_class = weft_nearest_subscribed(lrc, WEFT_INTERACTIONS, class_id);
+    if (!as_class || !count || !weft_set_empty(&weft_view(lrc, WEFT_INTERACTIONS, as_class)->own->plain))
+        return as_class;
+    search s = {lrc, WEFT_INTERACTIONS, class_id, .pending = (weft_set *)&whole, .found = &lrc->work[RESULT]};
+    weft_set_clear(s.found);
+    return weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][true], bounds, count,
+                                  take_subscriptions, &s);
+}
+
+bool weft_match_request(const weft_lrc *lrc, const weft_object *object, uint32_t attribute,
+                        weft_bytes regions) {
+    weft_set asked;
+    weft_bytes bounds;
+    while (weft_parts_take_set(&regions, &asked) && weft_parts_take(&regions, &bounds)) {
+        if (!weft_set_has(&asked, attribute)) continue;
+        bool associated = false;
+        EACH_ASSOCIATION (association, object, lrc->in.self->id) {
+            if (!weft_set_has(&association->attributes, attribute)) continue;
+            associated = true;
+            if (weft_bounds_overlap(bounds.data, bounds.size / sizeof(weft_bound), association->area->bounds,
+                                    association->area->dimension_count))
+                return true;
+        }
+        if (!associated) return true;
+    }
+    return false;
+}

@@ -1,0 +1,81 @@
+/* The Management Object Model. The RTI at each federate answers for that federate, and the one at the oldest
+ * member also for the federation, so the coordinator takes no part. */
+#ifndef WEFT_RTI_MOM_H
+#define WEFT_RTI_MOM_H
+
+#include "rti/internal.h"
+
+#define WEFT_MOM_FEDERATE "HLAinteractionRoot.HLAmanager.HLAfederate."
+#define WEFT_MOM_FEDERATION "HLAinteractionRoot.HLAmanager.HLAfederation."
+
+/* ---- mom_codec.c ---- */
+
+/* An update or an interaction being put together. Failures stick, and show when it is sent. */
+typedef struct {
+    weft_lrc *lrc;
+    weft_tree tree;
+    uint32_t class_id;
+
+    weft_bound regions[2]; /* where it lies in the MOM's dimensions */
+    size_t region_count;
+    bool local, remote_only; /* only for this federate's own handler, or for all others */
+    bool failed;
+    WEFT_VEC(unsigned char) bytes;
+    WEFT_VEC(weft_value) values;
+    size_t value_start;
+} weft_mom_message;
+
+/* Starts a report on a federate, or with WEFT_NOBODY on the federation. False if nobody subscribes. */
+bool weft_mom_begin_report(weft_lrc *lrc, const char *class_name, uint32_t federate,
+                           weft_mom_message *message);
+bool weft_mom_is_wanted(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+/* Each starts a value, which the calls after it fill. */
+void weft_mom_member(weft_mom_message *message, uint32_t id);
+void weft_mom_field(weft_mom_message *message, const char *name);
+void weft_mom_put_number(weft_mom_message *message, uint64_t number);
+void weft_mom_put_handle(weft_mom_message *message, uint32_t id);
+void weft_mom_put_wide_handle(weft_mom_message *message, uint64_t id);
+void weft_mom_put_handles(weft_mom_message *message, const weft_set *ids);
+/* WEFT_NEVER gives an empty one. */
+void weft_mom_put_time(weft_mom_message *message, weft_stamp stamp);
+void weft_mom_put_text(weft_mom_message *message, const char *text);
+/* An array's count: reserve it, and add one for each element. */
+size_t weft_mom_begin_array(weft_mom_message *message);
+void weft_mom_count(weft_mom_message *message, size_t array);
+/* Sends it, about an instance if it is an update, and frees it. */
+void weft_mom_send(weft_mom_message *message, uint64_t instance);
+
+/* A MOM interaction being read. The first failure sticks, with this thread's message set. */
+typedef struct {
+    weft_lrc *lrc;
+    uint32_t class_id;
+    const weft_value *values;
+    size_t count;
+    weft_status status;
+    WEFT_VEC(weft_attribute) list;
+    char *text;
+} weft_mom_order;
+
+const weft_value *weft_mom_find(const weft_mom_order *order, const char *name);
+uint32_t weft_mom_number(weft_mom_order *order, const char *name);
+/* For a handle of either width. */
+uint64_t weft_mom_handle(weft_mom_order *order, const char *name);
+weft_time weft_mom_time(weft_mom_order *order, const char *name);
+weft_bytes weft_mom_bytes(weft_mom_order *order, const char *name);
+/* These hold until the next of their kind, or until the order is freed. */
+const char *weft_mom_text(weft_mom_order *order, const char *name);
+void weft_mom_list(weft_mom_order *order, const char *name);
+void weft_mom_order_free(weft_mom_order *order);
+
+/* ---- mom_objects.c ---- */
+
+/* Updates the given attributes of a MOM instance that this RTI answers for. */
+void weft_mom_provide(weft_lrc *lrc, uint64_t instance, const weft_set *attributes);
+
+/* ---- mom_reports.c ---- */
+
+/* Answers a request by the name of its class. Fails with InteractionClassNotDefined if it is none. */
+weft_status weft_mom_answer(weft_mom_order *order, const char *name, bool about_federation);
+void weft_mom_report_failure(weft_lrc *lrc, const char *service, weft_status status, bool parameter_error);
+
+#endif

@@ -1,0 +1,318 @@
+/* The MOM's reports: answers to requests, and news of services, exceptions and lost federates. */
+#include <stdio.h>
+
+#include "fom/write.h"
+#include "rti/mom.h"
+
+#define BEGIN(lrc, name, message)                                                                            \
+    weft_mom_begin_report(lrc, WEFT_MOM_FEDERATE "HLAreport." name, (lrc)->in.self->id, message)
+#define BEGIN_FOR_FEDERATION(lrc, name, message)                                                             \
+    weft_mom_begin_report(lrc, WEFT_MOM_FEDERATION "HLAreport." name, WEFT_NOBODY, message)
+
+static void number_field(weft_mom_message *message, const char *name, uint64_t number) {
+    weft_mom_field(message, name);
+    weft_mom_put_number(message, number);
+}
+
+static void handle_field(weft_mom_message *message, const char *name, uint32_t id) {
+    weft_mom_field(message, name);
+    weft_mom_put_handle(message, id);
+}
+
+static void text_field(weft_mom_message *message, const char *name, const char *text) {
+    weft_mom_field(message, name);
+    weft_mom_put_text(message, text);
+}
+
+/* ---- Declarations ---- */
+
+static const weft_set *declared(const weft_lrc *lrc, weft_tree tree, uint32_t class_id, bool published) {
+    const weft_declaration *own = weft_view(lrc, tree, class_id)->own;
+    const weft_set *set = !own ? NULL : published ? &own->published : &own->subscribed;
+    return set && !weft_set_empty(set) ? set : NULL;
+}
+
+static bool begin_class_report(weft_lrc *lrc, bool published, size_t class_count, weft_mom_message *message) {
+    if (!(published ? BEGIN(lrc, "HLAreportObjectClassPublication", message)
+                    : BEGIN(lrc, "HLAreportObjectClassSubscription", message)))
+        return false;
+    number_field(message, "HLAnumberOfClasses", class_count);
+    return true;
+}
+
+static const char *rate_of(const weft_declaration *own, uint32_t attribute) {
+    const weft_interest *interest = weft_declaration_interest(own, attribute);
+    return interest && interest->hertz > 0 ? interest->rate : "HLAdefault";
+}
+
+/* A subscription takes one report for each way in which its attributes are subscribed. */
+static void report_class(weft_lrc *lrc, uint32_t class_id, bool published, size_t class_count) {
+    const weft_declaration *own = weft_view(lrc, WEFT_OBJECTS, class_id)->own;
+    weft_set rest = {0}, group = {0};
+    weft_mom_message message;
+    bool complete = weft_set_unite(&rest, declared(lrc, WEFT_OBJECTS, class_id, published));
+    for (; complete && !weft_set_empty(&rest) && begin_class_report(lrc, published, class_count, &message);
+         weft_set_subtract(&rest, &group)) {
+        uint32_t first = weft_set_next(&rest, 0);
+        bool active = weft_set_has(&own->active, first);
+        weft_set_clear(&group);
+        WEFT_EACH_BIT (id, &rest)
+            if (published || (weft_set_has(&own->active, id) == active &&
+                              strcmp(rate_of(own, id), rate_of(own, first)) == 0))
+                complete &= weft_set_add(&group, id);
+        handle_field(&message, "HLAobjectClass", class_id);
+        if (!published) number_field(&message, "HLAactive", active);
+        if (!published) text_field(&message, "HLAmaxUpdateRate", rate_of(own, first));
+        weft_mom_field(&message, "HLAattributeList");
+        weft_mom_put_handles(&message, &group);
+        weft_mom_send(&message, 0);
+    }
+    weft_set_free(&rest);
+    weft_set_free(&group);
+}
+
+static void report_declarations(weft_lrc *lrc, bool published) {
+    weft_mom_message message;
+    size_t count = 0;
+    for (uint32_t id = 1; id < lrc->in.classes[WEFT_OBJECTS].count; id++)
+        count += declared(lrc, WEFT_OBJECTS, id, published) != NULL;
+    if (!count && begin_class_report(lrc, published, 0, &message)) weft_mom_send(&message, 0);
+    for (uint32_t id = 1; id < lrc->in.classes[WEFT_OBJECTS].count; id++)
+        if (declared(lrc, WEFT_OBJECTS, id, published)) report_class(lrc, id, published, count);
+
+    if (!(published ? BEGIN(lrc, "HLAreportInteractionPublication", &message)
+                    : BEGIN(lrc, "HLAreportInteractionSubscription", &message)))
+        return;
+    weft_mom_field(&message, "HLAinteractionClassList");
+    size_t array = weft_mom_begin_array(&message);
+    for (uint32_t id = 1; id < lrc->in.classes[WEFT_INTERACTIONS].count; id++) {
+        if (!declared(lrc, WEFT_INTERACTIONS, id, published)) continue;
+        weft_mom_count(&message, array);
+        weft_mom_put_handle(&message, id);
+        if (!published)
+            weft_mom_put_number(&message,
+                                !weft_set_empty(&weft_view(lrc, WEFT_INTERACTIONS, id)->own->active));
+    }
+    weft_mom_send(&message, 0);
+}
+
+/* ---- Counts ---- */
+
+typedef struct {
+    const char *request, *report, *parameter;
+    weft_tree tree;
+    int offset; /* into the counts, or -1 for the instances that can be deleted */
+    bool by_transportation;
+} count_report;
+
+#define COUNT_REPORT(name, parameter, tree, offset, by_transportation)                                       \
+    {                                                                                                        \
+        "HLArequest" name, WEFT_MOM_FEDERATE "HLAreport.HLAreport" name, parameter, tree, offset,            \
+            by_transportation                                                                                \
+    }
+#define AT(field) (int)offsetof(weft_class_counts, field)
+
+static const count_report count_reports[] = {
+    COUNT_REPORT("ObjectInstancesThatCanBeDeleted", "HLAobjectInstanceCounts", WEFT_OBJECTS, -1, false),
+    COUNT_REPORT("ObjectInstancesUpdated", "HLAobjectInstanceCounts", WEFT_OBJECTS, AT(instances_updated),
+                 false),
+    COUNT_REPORT("ObjectInstancesReflected", "HLAobjectInstanceCounts", WEFT_OBJECTS, AT(instances_reflected),
+                 false),
+    COUNT_REPORT("UpdatesSent", "HLAupdateCounts", WEFT_OBJECTS, AT(sent), true),
+    COUNT_REPORT("ReflectionsReceived", "HLAreflectCounts", WEFT_OBJECTS, AT(received), true),
+    COUNT_REPORT("InteractionsSent", "HLAinteractionCounts", WEFT_INTERACTIONS, AT(sent), true),
+    COUNT_REPORT("InteractionsReceived", "HLAinteractionCounts", WEFT_INTERACTIONS, AT(received), true),
+};
+
+static uint64_t count_for(const weft_lrc *lrc, const count_report *kind, uint32_t class_id,
+                          bool best_effort) {
+    if (kind->offset >= 0)
+        return ((const uint64_t *)((const char *)&weft_view(lrc, kind->tree, class_id)->counts +
+                                   kind->offset))[best_effort];
+    uint64_t count = 0;
+    for (const weft_object *object = weft_replica_first_object(lrc->in.replica, class_id); object;
+         object = object->next)
+        count += weft_owners_has(object->owners, lrc->in.self->id, WEFT_FOM_PRIVILEGE_TO_DELETE);
+    return count;
+}
+
+static void report_counts(weft_lrc *lrc, const count_report *kind) {
+    weft_mom_message message;
+    for (int best_effort = 0; best_effort <= kind->by_transportation &&
+                              weft_mom_begin_report(lrc, kind->report, lrc->in.self->id, &message);
+         best_effort++) {
+        if (kind->by_transportation)
+            text_field(&message, "HLAtransportation", best_effort ? "HLAbestEffort" : "HLAreliable");
+        weft_mom_field(&message, kind->parameter);
+        size_t array = weft_mom_begin_array(&message);
+        for (uint32_t id = 1; id < lrc->in.classes[kind->tree].count; id++) {
+            uint64_t count = count_for(lrc, kind, id, best_effort);
+            if (!count) continue;
+            weft_mom_count(&message, array);
+            weft_mom_put_handle(&message, id);
+            weft_mom_put_number(&message, count);
+        }
+        weft_mom_send(&message, 0);
+    }
+}
+
+/* ---- Other requests ---- */
+
+static weft_status report_instance(weft_mom_order *order) {
+    weft_lrc *lrc = order->lrc;
+    weft_mom_message message;
+    uint64_t instance = weft_mom_handle(order, "HLAobjectInstance");
+    if (order->status || !BEGIN(lrc, "HLAreportObjectInstanceInformation", &message)) return order->status;
+    weft_mom_field(&message, "HLAobjectInstance");
+    weft_mom_put_wide_handle(&message, instance);
+    weft_known *known;
+    const weft_object *object = weft_lrc_known(lrc, instance, &known) ? NULL : known->object;
+    const weft_set *owned = object ? weft_owners_share(object->owners, lrc->in.self->id) : NULL;
+    weft_mom_field(&message, "HLAownedInstanceAttributeList");
+    weft_mom_put_handles(&message, owned ? owned : &(weft_set){0});
+    if (object) handle_field(&message, "HLAregisteredClass", object->class_id);
+    if (object) handle_field(&message, "HLAknownClass", known->known_class);
+    weft_mom_send(&message, 0);
+    return WEFT_OK;
+}
+
+/* As the model that the module makes, since its own bytes may be in any encoding or format. */
+static weft_status send_model(weft_mom_message *message, const char *field, const weft_module *module) {
+    weft_fom *fom = NULL;
+    char *text = NULL;
+    size_t size;
+    weft_status status = weft_fom_merge(
+        NULL, module ? (const weft_fom_module *const[]){module->parsed} : NULL, module ? 1 : 0, &fom);
+    if (!status) status = weft_fom_write(fom, &text, &size);
+    message->failed |= status != WEFT_OK;
+    text_field(message, field, text);
+    weft_mom_send(message, 0);
+    free(text);
+    if (fom) weft_fom_free(fom);
+    return status;
+}
+
+static weft_status report_module(weft_mom_order *order, bool about_federation) {
+    weft_lrc *lrc = order->lrc;
+    const weft_replica *replica = lrc->in.replica;
+    uint32_t index = weft_mom_number(order, "HLAFOMmoduleIndicator");
+    WEFT_TRY(order->status);
+    if (index >= replica->modules.count - replica->own_mim)
+        return order->status =
+                   weft_fail(WEFT_E_COULD_NOT_DECODE, "there is no module %u; the first is 0", index);
+    weft_mom_message message;
+    if (!(about_federation ? BEGIN_FOR_FEDERATION(lrc, "HLAreportFOMmoduleData", &message)
+                           : BEGIN(lrc, "HLAreportFOMmoduleData", &message)))
+        return WEFT_OK;
+    number_field(&message, "HLAFOMmoduleIndicator", index);
+    return send_model(&message, "HLAFOMmoduleData", &replica->modules.items[index + replica->own_mim]);
+}
+
+static void report_sync_points(weft_lrc *lrc) {
+    weft_mom_message message;
+    if (!BEGIN_FOR_FEDERATION(lrc, "HLAreportSynchronizationPoints", &message)) return;
+    number_field(&message, "HLAsyncPoints", lrc->in.replica->sync_points.count);
+    WEFT_EACH (point, &lrc->in.replica->sync_points) weft_mom_put_text(&message, point->label);
+    weft_mom_send(&message, 0);
+}
+
+/* The 2010 request names no point, so there is a report on each. */
+static void report_sync_status(weft_lrc *lrc) {
+    enum { MOVING_TO_POINT = 2, WAITING_FOR_REST = 3 };
+    weft_mom_message message;
+    WEFT_EACH (point, &lrc->in.replica->sync_points) {
+        if (!BEGIN_FOR_FEDERATION(lrc, "HLAreportSynchronizationPointStatus", &message)) return;
+        text_field(&message, "HLAsyncPointName", point->label);
+        number_field(&message, "HLAsyncPointFederates", point->parties.count);
+        WEFT_EACH (party, &point->parties) {
+            weft_mom_put_handle(&message, party->member);
+            weft_mom_put_number(&message,
+                                party->state == WEFT_PARTY_WAITING ? MOVING_TO_POINT : WAITING_FOR_REST);
+        }
+        weft_mom_send(&message, 0);
+    }
+}
+
+weft_status weft_mom_answer(weft_mom_order *order, const char *name, bool about_federation) {
+    weft_lrc *lrc = order->lrc;
+    weft_mom_message message;
+    for (size_t i = 0; i < WEFT_COUNT_OF(count_reports); i++) {
+        if (strcmp(name, count_reports[i].request) != 0) continue;
+        report_counts(lrc, &count_reports[i]);
+        return WEFT_OK;
+    }
+#define IS(request) (strcmp(name, "HLArequest" request) == 0)
+    if (IS("ObjectInstanceInformation")) return report_instance(order);
+    if (IS("FOMmoduleData")) return report_module(order, about_federation);
+    if (IS("MIMdata")) {
+        const weft_module *mim = lrc->in.replica->own_mim ? lrc->in.replica->modules.items : NULL;
+        return BEGIN_FOR_FEDERATION(lrc, "HLAreportMIMdata", &message)
+                   ? send_model(&message, "HLAMIMdata", mim)
+                   : WEFT_OK;
+    }
+    if (IS("Publications") || IS("Subscriptions"))
+        report_declarations(lrc, IS("Publications"));
+    else if (IS("SynchronizationPoints"))
+        report_sync_points(lrc);
+    else if (IS("SynchronizationPointStatus"))
+        report_sync_status(lrc);
+    else
+        return weft_fail(WEFT_E_INTERACTION_CLASS_NOT_DEFINED, "the RTI does not act on %s", name);
+    return WEFT_OK;
+}
+
+/* ---- Unasked ---- */
+
+void weft_mom_report_failure(weft_lrc *lrc, const char *service, weft_status status, bool parameter_error) {
+    char exception[1024];
+    (void)snprintf(exception, sizeof exception, "%s: %.900s", weft_status_name(status), weft_error_message());
+    weft_mom_message message;
+    if (!BEGIN(lrc, "HLAreportMOMexception", &message)) return;
+    text_field(&message, "HLAservice", service);
+    text_field(&message, "HLAexception", exception);
+    number_field(&message, "HLAparameterError", parameter_error);
+    weft_mom_send(&message, 0);
+}
+
+/* Each subscriber's own RTI tells it, as no other is sure to be left. */
+void weft_mom_report_lost(weft_lrc *lrc, const weft_peer *peer, const char *reason) {
+    weft_mom_message message;
+    if (!weft_mom_begin_report(lrc, WEFT_MOM_FEDERATE "HLAreport.HLAreportFederateLost", peer->id, &message))
+        return;
+    message.local = true;
+    text_field(&message, "HLAfederateName", peer->name);
+    weft_mom_field(&message, "HLAtimeStamp");
+    weft_mom_put_time(&message, peer->heard ? peer->status.promise : WEFT_NEVER);
+    text_field(&message, "HLAfaultDescription", reason);
+    weft_mom_send(&message, 0);
+}
+
+static void list_field(weft_mom_message *message, const char *name, weft_bytes texts) {
+    weft_mom_field(message, name);
+    size_t array = weft_mom_begin_array(message);
+    for (const char *text; weft_parts_take_text(&texts, &text); weft_mom_count(message, array))
+        weft_mom_put_text(message, text);
+}
+
+void weft_lrc_report_invocation(weft_lrc *lrc, const weft_invocation *invocation) {
+    weft_mom_message message;
+    if (invocation->exception && weft_lrc_switch(lrc, WEFT_SWITCH_EXCEPTION_REPORTING) &&
+        BEGIN(lrc, "HLAreportException", &message)) {
+        text_field(&message, "HLAservice", invocation->service);
+        text_field(&message, "HLAexception", invocation->exception);
+        weft_mom_send(&message, 0);
+    }
+    if (!weft_lrc_switch(lrc, WEFT_SWITCH_SERVICE_REPORTING) ||
+        !BEGIN(lrc, "HLAreportServiceInvocation", &message))
+        return;
+    message.regions[message.region_count++] =
+        (weft_bound){lrc->in.mom.group_dimension, invocation->group, (uint64_t)invocation->group + 1};
+    message.remote_only = true;
+    text_field(&message, "HLAservice", invocation->service);
+    number_field(&message, "HLAsuccessIndicator", !invocation->exception);
+    list_field(&message, "HLAsuppliedArguments", invocation->supplied);
+    list_field(&message, "HLAreturnedArguments", invocation->returned);
+    text_field(&message, "HLAexception", invocation->exception);
+    number_field(&message, "HLAserialNumber", lrc->in.mom.reports++);
+    weft_mom_send(&message, 0);
+}

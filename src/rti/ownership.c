@@ -1,0 +1,164 @@
+/* Ownership management, as the federate calls it and hears of it. A call on an instance waits for the
+ * previous one to come back from the log, so each is checked against what that one has left. */
+#include "rti/internal.h"
+
+static weft_status refuse(const weft_lrc *lrc, const weft_known *known, uint32_t attribute,
+                          weft_status status, const char *why) {
+    char name[WEFT_MADE_UP_NAME_BYTES];
+    return weft_fail(status, "attribute %s of \"%s\" %s",
+                     lrc->in.replica->fom->objects.members[attribute].name, weft_known_name(known, name),
+                     why);
+}
+
+weft_status weft_check_no_bid(const weft_lrc *lrc, const weft_object *object, const weft_set *attributes) {
+    if (!object->extras) return WEFT_OK;
+    WEFT_EACH (bid, &object->extras->bids) {
+        const weft_known *known =
+            bid->member == lrc->in.self->id ? weft_map_get(&lrc->in.known, object->id) : NULL;
+        WEFT_EACH_BIT (id, &bid->attributes)
+            if (known && (!attributes || weft_set_has(attributes, id)))
+                return refuse(lrc, known, id, WEFT_E_OWNERSHIP_ACQUISITION_PENDING, "is being acquired");
+    }
+    return WEFT_OK;
+}
+
+static weft_status check_owner_step(const weft_lrc *lrc, weft_ownership_step step, const weft_known *known,
+                                    uint32_t id) {
+    WEFT_TRY(weft_check_owned(lrc, known, id, WEFT_E_ATTRIBUTE_NOT_OWNED));
+    bool offered = known->object->extras && weft_set_has(&known->object->extras->offered, id);
+    if (step == WEFT_OWNERSHIP_OFFER && offered)
+        return refuse(lrc, known, id, WEFT_E_ATTRIBUTE_ALREADY_BEING_DIVESTED, "is on offer already");
+    if ((step == WEFT_OWNERSHIP_CONFIRM || step == WEFT_OWNERSHIP_CANCEL_OFFER) && !offered)
+        return refuse(lrc, known, id, WEFT_E_ATTRIBUTE_DIVESTITURE_WAS_NOT_REQUESTED, "is not on offer");
+    if (step == WEFT_OWNERSHIP_CONFIRM && !weft_object_bid_for(known->object, WEFT_NOBODY, id))
+        return refuse(lrc, known, id, WEFT_E_NO_ACQUISITION_PENDING, "has no taker");
+    return WEFT_OK;
+}
+
+static weft_status check_taker_step(const weft_lrc *lrc, weft_ownership_step step, const weft_known *known,
+                                    uint32_t id) {
+    uint32_t self = lrc->in.self->id;
+    bool owned = known->object && weft_owners_has(known->object->owners, self, id),
+         cancels = step == WEFT_OWNERSHIP_CANCEL_ACQUISITION;
+    const weft_bid *bid = known->object ? weft_object_bid_for(known->object, self, id) : NULL;
+    bool asked = bid && !bid->if_available;
+    if (owned)
+        return refuse(lrc, known, id,
+                      cancels ? WEFT_E_ATTRIBUTE_ALREADY_OWNED : WEFT_E_FEDERATE_OWNS_ATTRIBUTES,
+                      "is owned already");
+    if (cancels && !asked)
+        return refuse(lrc, known, id, WEFT_E_ATTRIBUTE_ACQUISITION_WAS_NOT_REQUESTED,
+                      "is not being acquired");
+    if (step == WEFT_OWNERSHIP_ACQUIRE_IF_AVAILABLE && asked)
+        return refuse(lrc, known, id, WEFT_E_ATTRIBUTE_ALREADY_BEING_ACQUIRED, "is being acquired already");
+    return WEFT_OK;
+}
+
+weft_status weft_lrc_ownership(weft_lrc *lrc, weft_ownership_step step, uint64_t instance,
+                               const weft_attribute *attributes, size_t count, weft_bytes tag) {
+    weft_known *known;
+    WEFT_TRY(weft_settled_known(lrc, instance, &known));
+    WEFT_TRY(weft_check_attributes(lrc, known->known_class, attributes, count));
+    WEFT_TRY(weft_check_payload(NULL, 0, tag));
+    bool by_owner = step < WEFT_OWNERSHIP_ACQUIRE || step == WEFT_OWNERSHIP_DROP;
+    if (!by_owner && step != WEFT_OWNERSHIP_CANCEL_ACQUISITION)
+        WEFT_TRY(weft_check_attributes_published(lrc, known->known_class, attributes, count));
+    for (size_t i = 0; i < count; i++)
+        WEFT_TRY((by_owner ? check_owner_step : check_taker_step)(lrc, step, known, attributes[i].id));
+    weft_note entry = {.kind = WEFT_ENTRY_OWNERSHIP,
+                       .subject = known->known_class,
+                       .option = step,
+                       .number = instance,
+                       .tag = tag};
+    /* The fence puts the old owner's updates before the new owner's. */
+    WEFT_TRY(weft_log_issue_set(lrc, entry, weft_lrc_set_of(lrc, attributes, count), by_owner));
+    known->busy_until = lrc->in.ownership_entry = lrc->in.entries;
+    lrc->in.ever_owned = true;
+    return WEFT_OK;
+}
+
+weft_status weft_lrc_owns(weft_lrc *lrc, uint64_t instance, weft_attribute attribute, bool *owned) {
+    weft_known *known;
+    WEFT_TRY(weft_settled_known(lrc, instance, &known));
+    WEFT_TRY(weft_check_attributes(lrc, known->known_class, &attribute, 1));
+    *owned = known->object && weft_owners_has(known->object->owners, lrc->in.self->id, attribute.id);
+    return WEFT_OK;
+}
+
+weft_status weft_lrc_query_ownership(weft_lrc *lrc, uint64_t instance, const weft_attribute *attributes,
+                                     size_t count) {
+    weft_known *known;
+    WEFT_TRY(weft_settled_known(lrc, instance, &known));
+    WEFT_TRY(weft_check_attributes(lrc, known->known_class, attributes, count));
+    if (!weft_lrc_set_of(lrc, attributes, count)) return weft_fail_memory();
+    weft_set *rest = &lrc->work[0], *theirs = &lrc->work[1];
+    for (size_t i = 0; known->object && i < known->object->owners->count; i++) {
+        const weft_share *share = &known->object->owners->shares[i];
+        if (share->owner == WEFT_NOBODY) continue;
+        weft_set_clear(theirs);
+        if (!weft_set_unite_common(theirs, rest, &share->attributes)) return weft_fail_memory();
+        weft_set_subtract(rest, theirs);
+        bool by_rti = share->owner == WEFT_THE_RTI;
+        weft_notify_about(lrc,
+                          (weft_note){.kind = by_rti ? WEFT_EVENT_OWNED_BY_RTI : WEFT_EVENT_OWNED_BY_FEDERATE,
+                                      .author = by_rti ? 0 : share->owner,
+                                      .number = instance},
+                          theirs);
+    }
+    weft_notify_about(lrc, (weft_note){.kind = WEFT_EVENT_NOT_OWNED, .number = instance}, rest);
+    return lrc->fault;
+}
+
+/* [7.4] To a federate that knows the instance, publishes the attributes, and has not asked for them. */
+void weft_tell_offers(weft_lrc *lrc, const weft_known *known, const weft_set *attributes, weft_bytes tag) {
+    const weft_object *object = known->object;
+    const weft_declaration *own = weft_view(lrc, WEFT_OBJECTS, known->known_class)->own;
+    const weft_set *given_up = weft_owners_share(object->owners, WEFT_NOBODY),
+                   *owned = weft_owners_share(object->owners, lrc->in.self->id);
+    if (!own || (!given_up && !object->extras)) return;
+    weft_set offers = {0};
+    weft_lrc_allocated(lrc, (!given_up || weft_set_unite(&offers, given_up)) &&
+                                (!object->extras || weft_set_unite(&offers, &object->extras->offered)));
+    weft_set_intersect(&offers, &own->published);
+    if (attributes) weft_set_intersect(&offers, attributes);
+    if (owned) weft_set_subtract(&offers, owned);
+    WEFT_EACH_BIT (id, &offers)
+        if (weft_object_bid_for(object, lrc->in.self->id, id)) weft_set_remove(&offers, id);
+    if (!tag.size && object->extras && weft_set_meets(&offers, &object->extras->offered))
+        tag = object->extras->offer_tag;
+    weft_notify_about(
+        lrc, (weft_note){.kind = WEFT_EVENT_OWNERSHIP_OFFERED, .number = object->id, .tag = tag}, &offers);
+    weft_set_free(&offers);
+}
+
+void weft_on_ownership(void *context, const weft_ownership_news *news, const weft_note *entry) {
+    weft_lrc *lrc = context;
+    uint32_t self = lrc->in.self->id;
+    const weft_known *known = news->member == self || (!news->member && entry->author != self)
+                                  ? weft_map_get(&lrc->in.known, news->object->id)
+                                  : NULL;
+    if (!known) return;
+    if (news->member)
+        weft_notify_about(lrc, (weft_note){.kind = news->kind, .number = known->id, .tag = news->tag},
+                          news->attributes);
+    else
+        weft_tell_offers(lrc, known, news->attributes, news->tag);
+}
+
+/* Attributes that change hands leave scope and relevance without advice, as the transfer says as much. */
+void weft_on_ownership_moved(void *context, const weft_object *object, const weft_set *attributes,
+                             uint32_t from, uint32_t to) {
+    weft_lrc *lrc = context;
+    uint32_t self = lrc->in.self->id;
+    weft_known *known = from == self || to == self ? weft_map_get(&lrc->in.known, object->id) : NULL;
+    weft_known_extras *extras = known ? known->extras : NULL;
+    if (extras) {
+        weft_set *sets[] = {&extras->ways.reordered, &extras->ways.rerouted, &extras->in_scope,
+                            &extras->relevant};
+        for (size_t i = 0; i < WEFT_COUNT_OF(sets); i++) weft_set_subtract(sets[i], attributes);
+    }
+    for (weft_handover *watch = lrc->in.handovers; watch && from == self; watch = watch->next)
+        if (watch->instance == object->id && watch->entry == lrc->in.self->entries + 1)
+            weft_lrc_allocated(lrc, weft_set_unite(&watch->given, attributes));
+    if (known && to == self) weft_take_default_ways(lrc, known, attributes);
+}

@@ -1,0 +1,177 @@
+/* Carrying on after a restart: from the journals, and as the members come back. */
+#include <string.h>
+
+#include "rti/sequencer_parts.h"
+
+static weft_status replay(weft_bytes records, weft_replica **federation, weft_parts *tail,
+                          uint64_t *tail_position) {
+    weft_note note;
+    bool loaded = false;
+    for (weft_bytes record; weft_parts_take(&records, &record);) {
+        WEFT_TRY(weft_note_read(record.data, record.size, &note));
+        if (note.type != (loaded ? WEFT_RECORD_ENTRY : WEFT_RECORD_SNAPSHOT))
+            return weft_fail_malformed("journal");
+        if (loaded) {
+            WEFT_TRY(weft_replica_apply(*federation, &note));
+            weft_replica_advance(*federation, &note);
+            weft_parts_add(tail, record.data, record.size);
+        } else {
+            WEFT_TRY(weft_snapshot_load(federation, &note));
+            loaded = note.kind == WEFT_SNAPSHOT_END;
+            *tail_position = note.number;
+        }
+    }
+    return !loaded ? weft_fail_malformed("journal") : tail->out_of_memory ? weft_fail_memory() : WEFT_OK;
+}
+
+static weft_status await_members(weft_replica *federation) {
+    WEFT_EACH (member, &federation->members) {
+        weft_client *absentee = malloc(sizeof *absentee);
+        if (!absentee) return weft_fail_memory();
+        *absentee = weft_client_new(&absentee->relayed.outlet);
+        absentee->relayed = weft_parts_outlet_new();
+        absentee->federation = federation;
+        absentee->member = (*member)->id;
+        absentee->absent = true;
+        (*member)->attachment = absentee;
+        weft_venue_of(federation)->absent++;
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_sequencer_recover(weft_sequencer *sequencer, weft_bytes records, weft_outlet *journal,
+                                   bool even_if_empty) {
+    weft_replica *federation = NULL;
+    weft_parts tail = {0};
+    uint64_t tail_position = 0;
+    weft_status status = replay(records, &federation, &tail, &tail_position);
+    if (!status && (weft_name_map_get(&sequencer->federations, federation->name) ||
+                    (!federation->members.count && !even_if_empty)))
+        status = weft_fail(WEFT_E_SYSTEM_ERROR, "the journal is out of date");
+    if (status)
+        weft_replica_free(federation);
+    else
+        status = weft_sequencer_adopt(sequencer, federation);
+    if (!status && (status = await_members(federation))) weft_sequencer_discard(sequencer, federation);
+    if (status) {
+        weft_parts_free(&tail);
+        return status;
+    }
+    weft_venue *venue = weft_venue_of(federation);
+    venue->journal = journal;
+    venue->unclaimed = venue->absent;
+    venue->tail.parts = tail;
+    venue->tail_position = tail_position;
+    weft_sequencer_report(sequencer, "%s: recovered, with %zu federates", federation->name,
+                          federation->members.count);
+    /* The states collected, or the save that was read, went with the old process. */
+    if (federation->ceremony.stage >= WEFT_COLLECTING)
+        weft_sequencer_end_ceremony(sequencer, federation, WEFT_FAILED_RTI_DETECTED,
+                                    "the coordinator restarted");
+    return WEFT_OK;
+}
+
+void weft_absentee_free(weft_replica *federation, weft_client *absentee) {
+    weft_venue *venue = weft_venue_of(federation);
+    weft_client_free(absentee);
+    free(absentee);
+    if (!--venue->absent) weft_parts_free(&venue->tail.parts);
+}
+
+weft_member *weft_absent_member(const weft_replica *federation, weft_bytes contact) {
+    WEFT_EACH (each, &federation->members) {
+        weft_member *member = *each;
+        bool absent = ((weft_client *)member->attachment)->absent;
+        if (absent && member->contact.size == contact.size &&
+            (!contact.size || memcmp(member->contact.data, contact.data, contact.size) == 0))
+            return member;
+    }
+    return NULL;
+}
+
+void weft_sequencer_seat(weft_member *member, weft_replica *federation, weft_client *client) {
+    weft_client *absentee = member->attachment;
+    client->federation = federation;
+    client->member = member->id;
+    member->attachment = client;
+    weft_venue_of(federation)->unclaimed = false;
+    if (!absentee) return;
+    client->relayed.parts = absentee->relayed.parts;
+    absentee->relayed.parts = (weft_parts){0};
+    weft_absentee_free(federation, absentee);
+}
+
+static void pass_on(weft_client *client, weft_bytes record) {
+    void *room = client->outlet->reserve(client->outlet, record.size);
+    client->evicted |= !room;
+    if (!room) return;
+    memcpy(room, record.data, record.size);
+    client->outlet->commit(client->outlet);
+}
+
+void weft_client_pass_relayed(weft_client *client) {
+    for (weft_bytes rest = weft_parts_bytes(&client->relayed.parts), record; weft_parts_take(&rest, &record);)
+        pass_on(client, record);
+    weft_parts_free(&client->relayed.parts);
+}
+
+weft_status weft_sequencer_resume(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
+    weft_replica *federation;
+    if (client->federation) return weft_fail_malformed("request to resume");
+    if (weft_sequencer_find(sequencer, request->text, &federation))
+        return weft_fail(WEFT_E_NOT_CONNECTED, "it has no record of federation \"%s\"", request->text);
+    weft_venue *venue = weft_venue_of(federation);
+    weft_member *member = weft_absent_member(federation, request->list);
+    if (!member) return weft_fail(WEFT_E_NOT_CONNECTED, "it has declared this federate lost");
+    if (member->id != request->author || request->subject != federation->generation ||
+        request->number < venue->tail_position || request->number > federation->position) {
+        weft_sequencer_drop(sequencer, member->attachment,
+                            "it missed part of the log while the coordinator restarted");
+        return weft_fail(WEFT_E_NOT_CONNECTED, "it no longer has what this federate missed");
+    }
+    uint64_t position = venue->tail_position, id;
+    for (weft_bytes rest = weft_parts_bytes(&venue->tail.parts), record; weft_parts_take(&rest, &record);)
+        if (++position > request->number) pass_on(client, record);
+    for (weft_bytes rest = request->data; weft_parts_take_number(&rest, &id);) {
+        weft_client *peer = weft_client_of(federation, (uint32_t)id);
+        if (peer) peer->vouched_for = true;
+    }
+    weft_sequencer_seat(member, federation, client);
+    weft_sequencer_report(sequencer, "%s: %s is back", federation->name, member->name);
+    return WEFT_OK;
+}
+
+static void discard_empty(weft_sequencer *sequencer, bool only_unclaimed) {
+    for (weft_replica *empty = NULL;; empty = NULL) {
+        WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash)
+            if (!((weft_replica *)entry->value)->members.count &&
+                (!only_unclaimed || weft_venue_of(entry->value)->unclaimed))
+                empty = entry->value;
+        if (!empty) return;
+        weft_sequencer_report(sequencer, "%s: dropped, as no federate is left", empty->name);
+        weft_sequencer_discard(sequencer, empty);
+    }
+}
+
+void weft_sequencer_discard_empty(weft_sequencer *sequencer) { discard_empty(sequencer, false); }
+
+void weft_sequencer_expire(weft_sequencer *sequencer, bool (*is_gone)(void *, const weft_member *, bool),
+                           void *context) {
+    WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash) {
+        weft_replica *federation = entry->value;
+        for (size_t i = federation->members.count; weft_venue_of(federation)->absent && i-- > 0;) {
+            const weft_member *member = federation->members.items[i];
+            weft_client *client = member->attachment;
+            if (client->absent && is_gone(context, member, client->vouched_for))
+                weft_sequencer_drop(sequencer, client,
+                                    "it did not come back after the coordinator restarted");
+        }
+    }
+    /* If all who used a federation have ended along with the coordinator, their next run starts afresh. */
+    discard_empty(sequencer, true);
+}
+
+void weft_sequencer_compact(weft_sequencer *sequencer, weft_replica *federation) {
+    if (!weft_venue_of(federation)->absent && federation->ceremony.stage <= WEFT_SAVE_PENDING)
+        weft_sequencer_checkpoint(sequencer, federation);
+}
