@@ -29,7 +29,7 @@ add_executable(weft ${cli_sources})
 target_link_libraries(weft PRIVATE weft_record weft_node PkgConfig::JANSSON)
 
 # A message passes through many small functions in several layers. Fat objects let tests link without that cost.
-if(NOT WEFT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+if(NOT WEFT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   foreach(layer base rti link node)
     target_compile_options(weft_${layer} PRIVATE -flto -ffat-lto-objects -fno-semantic-interposition -fno-plt)
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

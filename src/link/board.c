@@ -43,7 +43,7 @@ size_t weft_board_check(weft_board *board) {
 
 /* A link that cannot take everything asks to be told when it can, and is touched again then. */
 static bool flush_link(weft_link *link) {
-    link->dirty = false;
+    link->dirty = link->batching = false;
     if (!link->ended) return link->kind->flush(link);
     weft_frames_drop(&link->out, weft_frames_size(&link->out));
     return false;
@@ -56,9 +56,15 @@ bool weft_board_flush(weft_board *board) {
     return waiting;
 }
 
-static bool may_wait(const weft_link *link, bool patient, int64_t now_ns) {
-    if (weft_frames_size(&link->out) >= BATCH_BYTES) return false;
-    return now_ns - link->flushed_ns < WEFT_BATCH_NS && (patient || link->flushed_turn == link->board->turn);
+/* When the link must be flushed, which may be now. */
+static int64_t batch_end_ns(weft_link *link, bool patient, int64_t now_ns) {
+    if (!link->kind->batches || weft_frames_size(&link->out) >= BATCH_BYTES) return now_ns;
+    bool touched = link->touched;
+    link->touched = false;
+    if (link->batching) return link->batch_ns + WEFT_BATCH_NS;
+    if (patient || !touched) return WEFT_FOREVER;
+    link->batching = link->flushed_turn == link->board->turn && now_ns - link->batch_ns < WEFT_BATCH_NS;
+    return link->batching ? link->batch_ns + WEFT_BATCH_NS : now_ns;
 }
 
 void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns) {
@@ -67,17 +73,18 @@ void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns) {
     for (size_t i = 0; i < board->dirty.count; i++) {
         weft_link *link = board->dirty.items[i];
         if (link->kind->batches && !now_ns) now_ns = weft_now_ns();
-        if (link->kind->batches && may_wait(link, patient, now_ns)) {
+        int64_t end_ns = batch_end_ns(link, patient, now_ns);
+        if (end_ns > now_ns) {
             board->dirty.items[kept++] = link;
-            earliest_ns = WEFT_MIN(earliest_ns, link->flushed_ns);
+            earliest_ns = WEFT_MIN(earliest_ns, end_ns);
             continue;
         }
-        link->flushed_ns = now_ns;
+        link->batch_ns = now_ns;
         link->flushed_turn = board->turn;
-        if (flush_link(link)) earliest_ns = WEFT_MIN(earliest_ns, now_ns ? now_ns : weft_now_ns());
+        if (flush_link(link)) earliest_ns = WEFT_MIN(earliest_ns, weft_now_ns() + WEFT_BATCH_NS);
     }
     board->dirty.count = kept;
-    *due_ns = earliest_ns == WEFT_FOREVER ? 0 : earliest_ns + WEFT_BATCH_NS;
+    *due_ns = earliest_ns == WEFT_FOREVER ? 0 : earliest_ns;
 }
 
 bool weft_board_arm(weft_board *board) {

@@ -22,9 +22,12 @@ weft_status weft_link_new(weft_board *board, size_t size, const weft_link_kind *
         weft_fd_close(&fd);
         return weft_fail_memory();
     }
-    *link = (weft_link){
-        {reserve_frame, commit_frame}, kind, board, {-1}, .record_limit = WEFT_UNPROVED_RECORD_BYTES,
-        .opened_ns = weft_now_ns()};
+    *link = (weft_link){{reserve_frame, commit_frame},
+                        .kind = kind,
+                        .board = board,
+                        .watch = {-1},
+                        .record_limit = WEFT_UNPROVED_RECORD_BYTES,
+                        .opened_ns = weft_now_ns()};
     weft_status status = fd < 0 ? WEFT_OK : weft_board_watch(board, &link->watch, fd, on_ready);
     if (status) {
         free(link);

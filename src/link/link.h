@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/frames.h"
 #include "base/vec.h"
-#include "link/frames.h"
 #include "link/ring.h"
 
 typedef struct weft_board weft_board;
@@ -30,22 +30,25 @@ typedef struct {
 
 struct weft_link {
     weft_outlet outlet;
+    weft_frames in;
+    weft_ring_reader reader; /* on a host link, records come from here once `in` has none */
     const weft_link_kind *kind;
     weft_board *board;
     weft_watch watch;
     void *owner;
 
-    weft_frames in, out;
-    weft_ring_reader reader; /* on a host link, records come from here once `in` has none */
-    size_t peeked_frame;     /* its bytes, or 0 if the latest peek was into the ring */
-    size_t record_limit;     /* small until the other end has proved itself */
+    weft_frames out;
+    size_t peeked_frame; /* its bytes, or 0 if the latest peek was into the ring */
+    size_t record_limit; /* small until the other end has proved itself */
 
-    bool dirty;   /* on the board's list of links to flush */
-    bool busy;    /* its descriptor brings more than wake-up calls */
-    bool ended;   /* nothing more will come, or go */
-    bool closed;  /* freed when unpinned */
-    char why[96]; /* it ended */
-    int64_t opened_ns, flushed_ns;
+    bool dirty;                  /* on the board's list of links to flush */
+    bool busy;                   /* its descriptor brings more than wake-up calls */
+    bool ended;                  /* nothing more will come, or go */
+    bool closed;                 /* freed when unpinned */
+    char why[96];                /* it ended */
+    bool touched;                /* since the board last looked */
+    bool batching;               /* it holds something that is due by the end of the batch */
+    int64_t opened_ns, batch_ns; /* the latter is when the latest batch began */
     uint64_t flushed_turn;
 };
 
@@ -76,12 +79,24 @@ void weft_board_unwatch(weft_board *board, weft_watch *watch);
 size_t weft_board_check(weft_board *board);
 /* These return true if something still waits to go. */
 bool weft_board_flush(weft_board *board);
-/* Leaves batches to grow. Sets `due_ns` to when the oldest must go, or to zero if there is none. */
+/* Leaves batches to grow. Sets `due_ns` to when the oldest must go, or to zero if none must. What was
+ * committed `patient`ly since the last call has no time of its own, and goes with whatever comes next. */
 void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns);
 /* Asks writers for a wake-up call through the poller. False if there is input already. */
 bool weft_board_arm(weft_board *board);
 static inline void weft_board_disarm(weft_board *board) {
     atomic_store_explicit(&board->bell->sleeping, 0, memory_order_relaxed);
+}
+
+/* Has the rings' next records fetched side by side, rather than one after another as each is looked at. */
+static inline void weft_board_prefetch(const weft_board *board) {
+    WEFT_EACH (link, &board->links) {
+        const weft_ring_cursor *cursor = &(*link)->reader.cursor;
+        if (!cursor->lane) continue;
+        __builtin_prefetch(cursor->lane + cursor->at);
+        __builtin_prefetch(cursor->lane + cursor->at + WEFT_RING_SLOT);
+        __builtin_prefetch(cursor->lane + cursor->at + (size_t)2 * WEFT_RING_SLOT);
+    }
 }
 
 /* For the kinds of link: allocates `size` zeroed bytes that start with a link. Takes over `fd`, which may be
@@ -90,6 +105,7 @@ weft_status weft_link_new(weft_board *board, size_t size, const weft_link_kind *
                           void (*on_ready)(weft_watch *), weft_link **link);
 void weft_link_set_busy(weft_link *link, bool busy);
 static inline void weft_link_touch(weft_link *link) {
+    link->touched = true;
     if (link->dirty) return;
     link->dirty = true;
     link->board->dirty.items[link->board->dirty.count++] = link;

@@ -6,7 +6,7 @@
 #include <openssl/bio.h>
 
 #include "base/error.h"
-#include "link/frames.h"
+#include "base/frames.h"
 
 enum { WEFT_KEY_BYTES = 32 };
 

@@ -23,14 +23,14 @@ weft_status weft_register_instance(weft_rti *rti, weft_object_class object_class
 weft_status weft_update(weft_rti *rti, weft_instance instance, const weft_attribute_value *values,
                         size_t count, const weft_send_options *options) {
     WEFT_SERVICE(
-        rti, weft_flush_for(rti, options),
+        rti, WEFT_FLUSH_LAZILY,
         weft_lrc_update(&rti->lrc, instance.id, (const weft_value *)values, count, weft_or_plain(options)));
 }
 
 weft_status weft_send_interaction(weft_rti *rti, weft_interaction_class interaction_class,
                                   const weft_parameter_value *values, size_t count,
                                   const weft_send_options *options) {
-    WEFT_SERVICE(rti, weft_flush_for(rti, options),
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY,
                  weft_lrc_send_interaction(&rti->lrc, interaction_class.id, (const weft_value *)values, count,
                                            weft_or_plain(options)));
 }
@@ -54,7 +54,7 @@ weft_status weft_request_class_update(weft_rti *rti, weft_object_class object_cl
 weft_status weft_send_directed(weft_rti *rti, weft_interaction_class interaction_class, weft_instance target,
                                const weft_parameter_value *values, size_t count,
                                const weft_send_options *options) {
-    WEFT_SERVICE(rti, weft_flush_for(rti, options),
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY,
                  weft_lrc_send_directed(&rti->lrc, interaction_class.id, target.id,
                                         (const weft_value *)values, count, weft_or_plain(options)));
 }

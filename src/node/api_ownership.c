@@ -94,5 +94,5 @@ weft_status weft_query_ownership(weft_rti *rti, weft_instance instance, const we
 weft_status weft_owns_attribute(weft_rti *rti, weft_instance instance, weft_attribute attribute,
                                 bool *owned) {
     WEFT_TRY(weft_require(owned, "place for the answer"));
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY, weft_lrc_owns(&rti->lrc, instance.id, attribute, owned));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_owns(&rti->lrc, instance.id, attribute, owned));
 }

@@ -8,7 +8,7 @@ static weft_region_use use_for(const weft_subscribe_options *options) {
 weft_status weft_create_region(weft_rti *rti, const weft_dimension *dimensions, size_t count,
                                weft_region *region) {
     WEFT_TRY(weft_require(region, "place for the region's handle"));
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY, weft_lrc_create_region(&rti->lrc, dimensions, count, region));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_create_region(&rti->lrc, dimensions, count, region));
 }
 
 weft_status weft_commit_regions(weft_rti *rti, const weft_region *regions, size_t count) {
@@ -31,17 +31,16 @@ static weft_status list_dimensions(const weft_lrc *lrc, uint64_t region, weft_di
 weft_status weft_region_dimensions(weft_rti *rti, weft_region region, weft_dimension *dimensions,
                                    size_t capacity, size_t *count) {
     WEFT_TRY(weft_require(count, "place for the count"));
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY,
-                 list_dimensions(&rti->lrc, region.id, dimensions, capacity, count));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, list_dimensions(&rti->lrc, region.id, dimensions, capacity, count));
 }
 
 weft_status weft_get_range(weft_rti *rti, weft_region region, weft_dimension dimension, weft_range *range) {
     WEFT_TRY(weft_require(range, "place for the range"));
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY, weft_lrc_get_range(&rti->lrc, region.id, dimension.id, range));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_get_range(&rti->lrc, region.id, dimension.id, range));
 }
 
 weft_status weft_set_range(weft_rti *rti, weft_region region, weft_dimension dimension, weft_range range) {
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY, weft_lrc_set_range(&rti->lrc, region.id, dimension.id, range));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_set_range(&rti->lrc, region.id, dimension.id, range));
 }
 
 weft_status weft_register_in_regions(weft_rti *rti, weft_object_class object_class, const char *name,
@@ -98,7 +97,7 @@ weft_status weft_unsubscribe_interaction_in_regions(weft_rti *rti, weft_interact
 weft_status weft_send_in_regions(weft_rti *rti, weft_interaction_class interaction_class,
                                  const weft_parameter_value *values, size_t count, const weft_region *regions,
                                  size_t region_count, const weft_send_options *options) {
-    WEFT_SERVICE(rti, weft_flush_for(rti, options),
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY,
                  weft_lrc_send_in_regions(&rti->lrc, interaction_class.id, (const weft_value *)values, count,
                                           regions, region_count, weft_or_plain(options)));
 }

@@ -9,7 +9,7 @@
         WEFT_TRY(weft_enter_joined(rti));                                                                    \
         const weft_lrc *lrc = &(rti)->lrc;                                                                   \
         (void)lrc;                                                                                           \
-        return weft_leave(rti, WEFT_FLUSH_PATIENTLY, (call));                                                \
+        return weft_leave(rti, WEFT_FLUSH_LAZILY, (call));                                                   \
     } while (0)
 
 static const char *or_empty(const char *name) { return name ? name : ""; }

@@ -65,14 +65,14 @@ weft_status weft_query_time(weft_rti *rti, weft_time *time) {
     WEFT_TRY(weft_require(time, "place for the time"));
     WEFT_TRY(weft_enter_unfrozen(rti));
     *time = weft_stamp_to_time(rti->lrc.in.replica->time_kind, rti->lrc.in.time.now);
-    return weft_leave(rti, WEFT_FLUSH_PATIENTLY, WEFT_OK);
+    return weft_leave(rti, WEFT_FLUSH_LAZILY, WEFT_OK);
 }
 
 weft_status weft_query_time_kind(weft_rti *rti, weft_time_kind *kind) {
     WEFT_TRY(weft_require(kind, "place for the kind"));
     WEFT_TRY(weft_enter_joined(rti));
     *kind = rti->lrc.in.replica->time_kind;
-    return weft_leave(rti, WEFT_FLUSH_PATIENTLY, WEFT_OK);
+    return weft_leave(rti, WEFT_FLUSH_LAZILY, WEFT_OK);
 }
 
 weft_status weft_query_time_holder(weft_rti *rti, weft_federate *holder) {
@@ -89,7 +89,7 @@ weft_status weft_modify_lookahead(weft_rti *rti, weft_time lookahead) {
 
 weft_status weft_query_lookahead(weft_rti *rti, weft_time *lookahead) {
     WEFT_TRY(weft_require(lookahead, "place for the lookahead"));
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY, weft_lrc_query_lookahead(&rti->lrc, lookahead));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_query_lookahead(&rti->lrc, lookahead));
 }
 
 weft_status weft_retract(weft_rti *rti, weft_retraction message) {
@@ -98,12 +98,12 @@ weft_status weft_retract(weft_rti *rti, weft_retraction message) {
 
 weft_status weft_change_attribute_order(weft_rti *rti, weft_instance instance,
                                         const weft_attribute *attributes, size_t count, weft_order order) {
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY,
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY,
                  weft_lrc_change_attribute_order(&rti->lrc, instance.id, attributes, count, order));
 }
 
 weft_status weft_change_interaction_order(weft_rti *rti, weft_interaction_class interaction_class,
                                           weft_order order) {
-    WEFT_SERVICE(rti, WEFT_FLUSH_PATIENTLY,
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY,
                  weft_lrc_change_interaction_order(&rti->lrc, interaction_class.id, order));
 }

@@ -107,8 +107,7 @@ weft_status weft_enter_unfrozen(weft_rti *rti);
 
 typedef enum {
     WEFT_FLUSH_NOW,
-    WEFT_FLUSH_LAZILY,   /* at once on an idle link, else in a batch */
-    WEFT_FLUSH_PATIENTLY /* in a batch, as the message is of no use before the next promise */
+    WEFT_FLUSH_LAZILY /* at once on an idle link, else in a batch */
 } weft_flush;
 
 /* Sends what the call produced, names the federate in a failure's message, and unlocks. */
@@ -129,11 +128,6 @@ weft_status weft_leave(weft_rti *rti, weft_flush flush, weft_status status);
 static inline const weft_send_options *weft_or_plain(const weft_send_options *options) {
     static const weft_send_options plain;
     return options ? options : &plain;
-}
-
-static inline weft_flush weft_flush_for(const weft_rti *rti, const weft_send_options *options) {
-    bool stepping = options && options->time.kind && rti->lrc.in.time.regulation == WEFT_REGULATING;
-    return stepping ? WEFT_FLUSH_PATIENTLY : WEFT_FLUSH_LAZILY;
 }
 
 static inline weft_status weft_require(const void *pointer, const char *what) {
@@ -175,6 +169,7 @@ weft_status weft_service_start(weft_rti *rti);
 void weft_service_stop(weft_rti *rti);
 /* Has it think again about what to sleep on. */
 void weft_service_rouse(weft_rti *rti);
+
 void weft_service_flush_by(weft_rti *rti, int64_t due_ns);
 
 /* ---- dial.c ---- */

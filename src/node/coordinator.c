@@ -15,7 +15,7 @@
 
 #define TEND_NS (250 * WEFT_MILLISECOND)
 #define SOCKET_CHECK_NS (100 * WEFT_MICROSECOND)
-#define PATIENCE_NS WEFT_MILLISECOND
+#define PATIENCE_NS (5 * WEFT_MILLISECOND)
 #define IDLE_NS (2 * WEFT_SECOND)
 /* A federation that was created but that nobody is connected to may yet be joined. */
 #define IDLE_WITH_FEDERATIONS_NS (600 * WEFT_SECOND)

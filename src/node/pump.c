@@ -97,6 +97,7 @@ bool weft_pump(weft_rti *rti, weft_event *event) {
 }
 
 void weft_check_sockets(weft_rti *rti) {
+    if (rti->board.busy_links) rti->checked_ns = weft_now_ns();
     if (!weft_board_check(&rti->board)) return;
     rti->lrc.peers_changed |= rti->mesh.unconfirmed > 0;
     /* That may have been the call to wake a sleeper, who must now ask for another. */
@@ -117,11 +118,13 @@ bool weft_pump_foresees_event(weft_rti *rti) {
 
 void weft_send_pending(weft_rti *rti, weft_flush flush) {
     weft_lrc_settle(&rti->lrc);
+    bool patient = rti->lrc.sent_patiently;
+    rti->lrc.sent_patiently = false;
     if (!rti->board.dirty.count) return;
     rti->pace.streak = 0;
     int64_t due_ns = 0;
     if (flush != WEFT_FLUSH_NOW)
-        weft_board_flush_lazily(&rti->board, flush == WEFT_FLUSH_PATIENTLY, &due_ns);
+        weft_board_flush_lazily(&rti->board, patient, &due_ns);
     else if (weft_board_flush(&rti->board))
         due_ns = weft_now_ns() + WEFT_BATCH_NS;
     if (due_ns) weft_service_flush_by(rti, due_ns);

@@ -3,14 +3,6 @@
 
 #include "rti/internal.h"
 
-weft_status weft_send_item(const weft_item *item, weft_outlet *outlet) {
-    void *record = outlet->reserve(outlet, item->size);
-    if (!record) return weft_fail_memory();
-    memcpy(record, item->record, item->size);
-    outlet->commit(outlet);
-    return WEFT_OK;
-}
-
 void weft_tell_coordinator(weft_lrc *lrc, const weft_note *note) {
     if (lrc->coordinator) weft_lrc_vital(lrc, weft_note_send(note, lrc->coordinator));
 }

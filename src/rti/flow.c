@@ -4,7 +4,7 @@
 
 /* Promises and probes need no credit, but a stopped peer gets only so many, and then the latest promise. */
 enum { SIGNAL_STEP = 1024, MOST_SIGNALS = 4 * SIGNAL_STEP };
-enum { RELAYED_STEP = 128 };
+enum { RELAYED_STEP_BYTES = 16 << 10 };
 
 bool weft_lrc_lacks_credit(const weft_peer *peer) {
     return weft_peer_outstanding(peer) - peer->credit.parked_bytes > peer->window_bytes;
@@ -24,16 +24,15 @@ void weft_flow_review(weft_lrc *lrc, weft_peer *peer) {
         lrc->inbox.disabled || lrc->in.freeze || peer->relieved || weft_messages_held_back(&lrc->in.time);
     uint64_t parked = peer->ordered_bytes + (all_parked ? peer->queued_bytes : 0);
     const weft_wire_credit *given = &peer->given;
-    if (peer->consumed_bytes < given->consumed_bytes + lrc->credit_step_bytes &&
-        peer->consumed_bytes + parked <
-            given->consumed_bytes + given->parked_bytes + lrc->credit_step_bytes &&
-        peer->received_signals < given->signals + SIGNAL_STEP &&
-        peer->received_relayed < given->relayed + RELAYED_STEP)
-        return;
+    bool urgent = !(peer->consumed_bytes < given->consumed_bytes + lrc->credit_step_bytes &&
+                    peer->consumed_bytes + parked <
+                        given->consumed_bytes + given->parked_bytes + lrc->credit_step_bytes &&
+                    peer->received_signals < given->signals + SIGNAL_STEP);
+    if (!urgent && peer->received_relayed < given->relayed + RELAYED_STEP_BYTES) return;
     peer->given =
         (weft_wire_credit){WEFT_RECORD_CREDIT, .consumed_bytes = peer->consumed_bytes, .parked_bytes = parked,
                            .signals = peer->received_signals, .relayed = peer->received_relayed};
-    if (!peer->leaving) weft_peer_send_at_once(lrc, peer, given, sizeof *given);
+    if (!peer->leaving) weft_peer_send_at_once(lrc, peer, given, sizeof *given, !urgent);
 }
 
 void weft_flow_review_all(weft_lrc *lrc) {
@@ -44,13 +43,13 @@ void weft_flow_review_all(weft_lrc *lrc) {
 void weft_flow_take_credit(weft_lrc *lrc, weft_peer *peer, const weft_wire_credit *credit) {
     if (credit->consumed_bytes > peer->sent_bytes ||
         credit->parked_bytes > peer->sent_bytes - credit->consumed_bytes ||
-        credit->signals > peer->sent_signals) {
+        credit->signals > peer->sent_signals || credit->relayed < peer->credit.relayed ||
+        credit->relayed > peer->relayed_bytes || credit->relayed % 8) {
         weft_peer_report_failure(lrc, peer, true);
         return;
     }
+    weft_frames_drop(&peer->relayed, credit->relayed - peer->credit.relayed);
     peer->credit = *credit;
-    while (peer->relayed.first && peer->relayed.first->sequence <= credit->relayed)
-        weft_pool_give(&lrc->inbox.pool, weft_queue_pop(&peer->relayed));
     lrc->in.time.stale |= lrc->in.mom.requests.first != NULL;
     if (peer->promise_owed) weft_time_send_promise(lrc, peer);
 }
@@ -59,7 +58,7 @@ static void pass_on(weft_lrc *lrc, weft_wire_probe probe) {
     weft_peer *next = weft_lrc_peer(lrc, lrc->blocked_on);
     if (!next || !next->member || probe.hops++ > lrc->in.peers.count || !weft_flow_may_signal(next)) return;
     next->sent_signals++;
-    weft_peer_send_at_once(lrc, next, &probe, sizeof probe);
+    weft_peer_send_at_once(lrc, next, &probe, sizeof probe, false);
 }
 
 void weft_lrc_probe(weft_lrc *lrc) {

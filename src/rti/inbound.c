@@ -129,8 +129,8 @@ static bool take_from_peer(weft_lrc *lrc, weft_peer *peer, weft_route route, con
  * its successor. */
 static bool take_relayed(weft_lrc *lrc, weft_peer *peer, uint64_t sequence, const char *record, size_t size,
                          weft_event *event) {
-    if (!peer || !lrc->in.self || sequence != peer->received_relayed + 1) return false;
-    peer->received_relayed++;
+    if (!peer || !lrc->in.self || sequence != peer->received_relayed) return false;
+    peer->received_relayed += weft_frame_bytes(size);
     weft_flow_review(lrc, peer);
     return take_from_peer(lrc, peer, WEFT_ROUTE_RELAY, record + sizeof(weft_wire_relay),
                           size - sizeof(weft_wire_relay), event);

@@ -33,7 +33,9 @@ weft_parts *weft_lrc_parts(weft_lrc *lrc);
 void weft_lrc_take_reply(weft_lrc *lrc, const weft_note *reply);
 /* For a note that is of no use to a coordinator that has restarted. */
 void weft_tell_coordinator(weft_lrc *lrc, const weft_note *note);
-weft_status weft_send_item(const weft_item *item, weft_outlet *outlet);
+static inline weft_status weft_send_item(const weft_item *item, weft_outlet *outlet) {
+    return weft_send_record((weft_bytes){item->record, item->size}, outlet);
+}
 weft_status weft_resign_by_order(weft_lrc *lrc, weft_resign_action action);
 
 /* ---- resume.c ---- */
@@ -96,7 +98,7 @@ static inline void weft_peer_commit(weft_lrc *lrc) { lrc->open_outlet->commit(lr
 
 void *weft_peer_reserve_datagram(weft_lrc *lrc, weft_peer *peer, size_t size);
 void weft_peer_send(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size);
-void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size);
+void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size, bool patient);
 /* Sends again what the peer has not acknowledged of the relayed records. */
 void weft_peer_repeat_relayed(weft_lrc *lrc, weft_peer *peer, weft_outlet *outlet);
 void *weft_loopback_reserve(weft_lrc *lrc, size_t size);
@@ -372,6 +374,8 @@ static inline weft_message weft_item_message(const weft_item *item) {
 }
 
 bool weft_ordered_push(weft_inbox *inbox, weft_item *item, weft_stamp stamp);
+/* After ranks have changed, though not their order. */
+void weft_ordered_rerank(weft_inbox *inbox);
 void weft_ordered_remove(weft_inbox *inbox, weft_item *item);
 static inline weft_stamp weft_ordered_first(const weft_inbox *inbox) {
     return inbox->ordered.count ? inbox->ordered.items[0].stamp : WEFT_NEVER;

@@ -16,6 +16,7 @@ enum { WEFT_MAX_VALUES = UINT16_MAX, WEFT_MADE_UP_NAME_BYTES = 32 };
 typedef struct {
     weft_stamp stamp;
     weft_item *item;
+    uint64_t tie; /* its sender's rank, then its sequence */
 } weft_ordered_slot;
 
 /* What waits for the handler. */
@@ -143,7 +144,7 @@ typedef struct {
     bool closed; /* everything stamped `now` has been delivered */
     weft_regulation regulation;
     weft_constraint constraint;
-    bool asynchronous, watching, advancing;
+    bool asynchronous, watching, eager, advancing;
     weft_advance_mode mode;
     weft_stamp requested,
         target; /* the target falls to the first stamp delivered, in the modes that stop there */
@@ -243,11 +244,12 @@ typedef struct weft_lrc {
     weft_outlet *returning; /* the coordinator, until it has taken this federate back */
 
     /* For the keeper */
-    bool peers_changed;     /* a peer has joined, is lost or has gone */
-    bool peers_replaced;    /* by a restore: the keeper forgets every peer and link, and clears this */
-    bool process_blocked;   /* some federate of this process waits to send, so this one may not be polled */
-    uint32_t blocked_on;    /* the peer that a send waits for, while the keeper lets it wait */
-    uint32_t full_peer;     /* the peer behind the latest WEFT_WOULD_WAIT, or zero if it was for... */
+    bool peers_changed;   /* a peer has joined, is lost or has gone */
+    bool peers_replaced;  /* by a restore: the keeper forgets every peer and link, and clears this */
+    bool sent_patiently;  /* no receiver can act on the latest message before this federate's next promise */
+    bool process_blocked; /* some federate of this process waits to send, so this one may not be polled */
+    uint32_t blocked_on;  /* the peer that a send waits for, while the keeper lets it wait */
+    uint32_t full_peer;   /* the peer behind the latest WEFT_WOULD_WAIT, or zero if it was for... */
     uint64_t awaited_entry; /* ...this entry of this federate's to come back */
     weft_status fault;      /* once set, the connection is of no more use */
     char fault_text[512];
@@ -257,8 +259,8 @@ typedef struct weft_lrc {
 
     /* Scratch */
     weft_outlet *open_outlet;
-    weft_outlet item_outlet; /* fills `open_item`, to be relayed or looped back */
-    weft_item *open_item;
+    weft_outlet own_outlet; /* for `open_record`, to be relayed or looped back */
+    weft_bytes open_record;
     weft_set work[4];
     WEFT_VEC(weft_wire_fence) fence;
     weft_parts parts;

@@ -55,6 +55,14 @@ weft_status weft_note_to_item(const weft_note *note, weft_pool *pool, weft_item 
     return WEFT_OK;
 }
 
+weft_status weft_send_record(weft_bytes record, weft_outlet *outlet) {
+    void *room = outlet->reserve(outlet, record.size);
+    if (!room) return weft_fail_memory();
+    memcpy(room, record.data, record.size);
+    outlet->commit(outlet);
+    return WEFT_OK;
+}
+
 weft_status weft_note_send(const weft_note *note, weft_outlet *outlet) {
     size_t size = weft_note_size(note);
     WEFT_TRY(check_size(size));

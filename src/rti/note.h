@@ -20,6 +20,7 @@ typedef struct {
 size_t weft_note_size(const weft_note *note);
 void weft_note_write(const weft_note *note, void *record);
 weft_status weft_note_send(const weft_note *note, weft_outlet *outlet);
+weft_status weft_send_record(weft_bytes record, weft_outlet *outlet);
 weft_status weft_note_to_item(const weft_note *note, weft_pool *pool, weft_item **item);
 /* The note points into the record, which must be aligned and out of any peer's reach. */
 weft_status weft_note_read(const void *record, size_t size, weft_note *note);

@@ -1,10 +1,19 @@
 /* The queue of time-stamp ordered messages: a heap by stamp, then sender's name, then sender's order. */
 #include "rti/internal.h"
 
+enum { SEQUENCE_BITS = 48 };
+
+static uint64_t tie_breaker(const weft_item *item) {
+    return (uint64_t)item->sender->rank << SEQUENCE_BITS |
+           (item->sequence & (((uint64_t)1 << SEQUENCE_BITS) - 1));
+}
+
+void weft_ordered_rerank(weft_inbox *inbox) {
+    WEFT_EACH (slot, &inbox->ordered) slot->tie = tie_breaker(slot->item);
+}
+
 static bool before(weft_ordered_slot a, weft_ordered_slot b) {
-    if (a.stamp != b.stamp) return a.stamp < b.stamp;
-    if (a.item->sender != b.item->sender) return a.item->sender->rank < b.item->sender->rank;
-    return a.item->sequence < b.item->sequence;
+    return ((unsigned __int128)a.stamp << 64 | a.tie) < ((unsigned __int128)b.stamp << 64 | b.tie);
 }
 
 static void place(weft_inbox *inbox, size_t index, weft_ordered_slot slot) {
@@ -44,7 +53,7 @@ void weft_ordered_unindex(weft_item *item) {
 
 bool weft_ordered_push(weft_inbox *inbox, weft_item *item, weft_stamp stamp) {
     if (!weft_vec_reserve(&inbox->ordered, inbox->ordered.count + 1)) return false;
-    sift(inbox, inbox->ordered.count++, (weft_ordered_slot){stamp, item});
+    sift(inbox, inbox->ordered.count++, (weft_ordered_slot){stamp, item, tie_breaker(item)});
     return true;
 }
 

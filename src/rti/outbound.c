@@ -10,43 +10,47 @@ static void *reserve(weft_lrc *lrc, weft_outlet *outlet, size_t size) {
 }
 
 static weft_lrc *owner_of(weft_outlet *outlet) {
-    return (weft_lrc *)((char *)outlet - offsetof(weft_lrc, item_outlet));
-}
-
-static void *reserve_item(weft_lrc *lrc, size_t size, void (*commit)(weft_outlet *)) {
-    lrc->open_item = weft_pool_take(&lrc->inbox.pool, NULL, size);
-    lrc->item_outlet.commit = commit;
-    lrc->open_outlet = &lrc->item_outlet;
-    return weft_lrc_allocated(lrc, lrc->open_item) ? lrc->open_item->record : NULL;
+    return (weft_lrc *)((char *)outlet - offsetof(weft_lrc, own_outlet));
 }
 
 static void commit_relayed(weft_outlet *outlet) {
     weft_lrc *lrc = owner_of(outlet);
-    if (lrc->coordinator) weft_lrc_vital(lrc, weft_send_item(lrc->open_item, lrc->coordinator));
+    if (lrc->coordinator) weft_lrc_vital(lrc, weft_send_record(lrc->open_record, lrc->coordinator));
 }
 
 static void *reserve_relayed(weft_lrc *lrc, weft_peer *peer, uint8_t urgency, size_t size) {
-    weft_wire_relay *head = reserve_item(lrc, sizeof *head + size, commit_relayed);
-    if (!head) return NULL;
-    *head = (weft_wire_relay){WEFT_RECORD_RELAY, urgency, peer->id, ++peer->relayed_count};
-    lrc->open_item->sequence = head->sequence;
-    weft_queue_push(&peer->relayed, lrc->open_item);
+    size += sizeof(weft_wire_relay);
+    weft_wire_relay *head = weft_frames_add(&peer->relayed, size);
+    if (!weft_lrc_allocated(lrc, head)) return NULL;
+    *head = (weft_wire_relay){WEFT_RECORD_RELAY, urgency, peer->id, peer->relayed_bytes};
+    peer->relayed_bytes += weft_frame_bytes(size);
+    lrc->open_record = (weft_bytes){head, size};
+    lrc->own_outlet.commit = commit_relayed;
+    lrc->open_outlet = &lrc->own_outlet;
     return head + 1;
 }
 
 void weft_peer_repeat_relayed(weft_lrc *lrc, weft_peer *peer, weft_outlet *outlet) {
-    for (const weft_item *item = peer->relayed.first; item; item = item->next)
-        weft_lrc_vital(lrc, weft_send_item(item, outlet));
+    if (!weft_frames_size(&peer->relayed)) return;
+    weft_bytes rest = {peer->relayed.bytes + peer->relayed.start, weft_frames_size(&peer->relayed)}, record;
+    while (weft_parts_take(&rest, &record)) weft_lrc_vital(lrc, weft_send_record(record, outlet));
 }
 
 static void commit_loopback(weft_outlet *outlet) {
     weft_lrc *lrc = owner_of(outlet);
-    weft_item *item = lrc->open_item;
-    weft_inbox_take_message(lrc, &lrc->in.loopback, item->record, item->size, WEFT_UNCOUNTED, NULL);
-    weft_pool_give(&lrc->inbox.pool, item);
+    weft_bytes record = lrc->open_record;
+    weft_inbox_take_message(lrc, &lrc->in.loopback, record.data, record.size, WEFT_UNCOUNTED, NULL);
+    free((void *)record.data);
 }
 
-void *weft_loopback_reserve(weft_lrc *lrc, size_t size) { return reserve_item(lrc, size, commit_loopback); }
+void *weft_loopback_reserve(weft_lrc *lrc, size_t size) {
+    void *record = malloc(size);
+    lrc->open_record = (weft_bytes){record, size};
+    lrc->own_outlet.commit = commit_loopback;
+    lrc->open_outlet = &lrc->own_outlet;
+    weft_lrc_allocated(lrc, record);
+    return record;
+}
 
 void *weft_peer_reserve_on_route(weft_lrc *lrc, weft_peer *peer, size_t size, bool patient) {
     if (lrc->in.resigning) return NULL;
@@ -64,8 +68,8 @@ void weft_peer_send(weft_lrc *lrc, weft_peer *peer, const void *record, size_t s
     fill(lrc, weft_peer_reserve(lrc, peer, size, false), record, size);
 }
 
-void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size) {
-    fill(lrc, weft_peer_reserve_on_route(lrc, peer, size, false), record, size);
+void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size, bool patient) {
+    fill(lrc, weft_peer_reserve_on_route(lrc, peer, size, patient), record, size);
 }
 
 void weft_peer_mark(weft_lrc *lrc, weft_peer *peer) {
@@ -87,7 +91,7 @@ void *weft_peer_reserve_datagram(weft_lrc *lrc, weft_peer *peer, size_t size) {
 void weft_peer_set_route(weft_lrc *lrc, weft_peer *peer, weft_route route) {
     if (peer->out_route == route || !peer->direct) return;
     const uint64_t record = WEFT_RECORD_SWITCH;
-    weft_peer_send_at_once(lrc, peer, &record, sizeof record);
+    weft_peer_send_at_once(lrc, peer, &record, sizeof record, false);
     peer->out_route = route;
     peer->on_hub = route == WEFT_ROUTE_RELAY;
 }

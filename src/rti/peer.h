@@ -2,6 +2,7 @@
 #ifndef WEFT_RTI_PEER_H
 #define WEFT_RTI_PEER_H
 
+#include "base/frames.h"
 #include "rti/item.h"
 #include "rti/replica.h"
 
@@ -35,8 +36,8 @@ typedef struct weft_peer {
     uint64_t sent_bytes, step_start_bytes, sent_signals;
     weft_wire_credit credit; /* the latest that it gave */
     uint64_t first_serial;
-    weft_queue relayed; /* kept until acknowledged, as the coordinator may die with them */
-    uint64_t relayed_count;
+    weft_frames relayed;    /* kept until acknowledged, as the coordinator may die with them */
+    uint64_t relayed_bytes; /* so far, as frames */
 
     /* Receiving */
     weft_route in_route;

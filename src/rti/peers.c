@@ -35,6 +35,7 @@ weft_peer *weft_peer_add(weft_lrc *lrc, uint32_t id, const char *name) {
     in->all_peers.items[slot] = peer;
     in->all_peers.count = WEFT_MAX(in->all_peers.count, slot + 1);
     rank_by_name(lrc, peer);
+    weft_ordered_rerank(&lrc->inbox);
     return peer;
 }
 
@@ -47,7 +48,7 @@ void weft_peer_joined(weft_lrc *lrc, weft_peer *peer) {
 }
 
 static void drop_waiting_records(weft_lrc *lrc, weft_peer *peer) {
-    weft_pool_give_all(&lrc->inbox.pool, &peer->relayed);
+    weft_frames_free(&peer->relayed);
     weft_pool_give_all(&lrc->inbox.pool, &peer->early);
     weft_pool_give_all(&lrc->inbox.pool, &peer->held);
     weft_pool_give_all(&lrc->inbox.pool, &peer->held_datagrams);
@@ -78,6 +79,7 @@ void weft_peer_free_if_done(weft_lrc *lrc, weft_peer *peer) {
     lrc->in.all_peers.items[peer->slot] = NULL;
     WEFT_EACH (other, &lrc->in.all_peers)
         if (*other && (*other)->rank > peer->rank) (*other)->rank--;
+    weft_ordered_rerank(&lrc->inbox);
     weft_map_remove(&lrc->in.peers_by_id, peer->id);
     free_peer(lrc, peer);
 }

@@ -200,6 +200,7 @@ weft_status weft_replica_apply(weft_replica *replica, const weft_note *entry) {
     case WEFT_ENTRY_CONSTRAIN:
         (*author)->constrained = entry->option;
         (*author)->hears_promises = entry->option || entry->subject;
+        (*author)->eager = entry->number;
         replica->declarations += replica->fom->switches.delay_subscription_evaluation;
         weft_replica_review_ceremony(replica);
         return WEFT_OK;

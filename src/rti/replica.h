@@ -60,6 +60,7 @@ typedef struct {
     weft_bytes contact; /* how to link to it; of no meaning here */
     uint64_t entries;   /* how many of its entries the log has brought */
     bool regulating, constrained, hears_promises;
+    bool eager; /* it has used an advance that takes messages at or beyond GALT */
     weft_resign_action automatic_resign;
     bool conveys_regions;
     weft_set rerouted; /* interaction classes whose transportation is the opposite of the FOM's */
@@ -255,6 +256,11 @@ static inline const weft_fom_tree *weft_replica_tree(const weft_replica *replica
 static inline weft_declaration *weft_member_declaration(const weft_member *member, weft_tree tree,
                                                         uint32_t class_id) {
     return weft_map_get(&member->declarations, weft_class_key(tree, class_id));
+}
+
+/* True if an ordered message is of no use to it until its sender's promise has passed the stamp. */
+static inline bool weft_awaits_promises(const weft_member *member) {
+    return member->constrained && !member->eager;
 }
 
 static inline bool weft_resign_deletes(weft_resign_action action) {

@@ -38,7 +38,8 @@ static void walk_self(walk *w, weft_membership *in) {
                            &time->old_reach,   &time->promise,      &time->horizon,   &time->sorted_below,
                            &time->last_serial, &in->mom.registered, &in->mom.deleted, &in->mom.discovered,
                            &in->mom.removed};
-    bool *flags[] = {&time->closed, &time->asynchronous, &time->watching, &time->advancing, &in->ever_owned};
+    bool *flags[] = {&time->closed, &time->asynchronous, &time->watching,
+                     &time->eager,  &time->advancing,    &in->ever_owned};
     for (size_t i = 0; i < WEFT_COUNT_OF(numbers); i++) WALK(w, *numbers[i]);
     for (size_t i = 0; i < WEFT_COUNT_OF(flags); i++) WALK(w, *flags[i]);
     WALK(w, time->regulation);

@@ -69,7 +69,8 @@ static void *reserve(weft_lrc *lrc, weft_peer *peer, unsigned way, size_t size) 
     if (peer->on_hub && peer->sent_bytes - peer->step_start_bytes > WEFT_HUB_STEP_BYTES)
         weft_peer_set_route(lrc, peer, WEFT_ROUTE_DIRECT);
     if (way & WEFT_FLAG_ORDERED) weft_retraction_note_receiver(lrc, peer);
-    return weft_peer_reserve(lrc, peer, size, way & WEFT_FLAG_ORDERED);
+    return weft_peer_reserve(lrc, peer, size,
+                             (way & WEFT_FLAG_ORDERED) && weft_awaits_promises(peer->member));
 }
 
 static bool send_way(weft_lrc *lrc, const weft_outgoing *message, const weft_listener *listener, unsigned way,
@@ -126,11 +127,15 @@ weft_status weft_send(weft_lrc *lrc, weft_outgoing *message, const weft_listener
         uint64_t removed = message->kind == WEFT_MESSAGE_REMOVE ? message->subject : 0;
         WEFT_TRY(weft_retraction_begin(lrc, message->timing.stamp, removed, &message->timing.serial));
     }
+    bool patient = ordered && !(message->ways & ~WEFT_ORDERED_WAYS) && !lrc->in.time.stale &&
+                   message->kind != WEFT_MESSAGE_REMOVE;
     for (size_t i = 0; i < count; i++) {
         bool at_limit =
             message->from_rti && weft_peer_outstanding(listeners[i].peer) > lrc->queue_limit_bytes;
         if (!at_limit && !is_left_out(message, &listeners[i])) send_ways(lrc, message, &listeners[i]);
+        patient = patient && weft_awaits_promises(listeners[i].peer->member);
     }
+    lrc->sent_patiently = patient;
     if (retraction)
         *retraction =
             ordered ? weft_retraction_handle(lrc->in.self->id, message->timing.serial) : (weft_retraction){0};

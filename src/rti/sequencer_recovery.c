@@ -102,11 +102,7 @@ void weft_sequencer_seat(weft_member *member, weft_replica *federation, weft_cli
 }
 
 static void pass_on(weft_client *client, weft_bytes record) {
-    void *room = client->outlet->reserve(client->outlet, record.size);
-    client->evicted |= !room;
-    if (!room) return;
-    memcpy(room, record.data, record.size);
-    client->outlet->commit(client->outlet);
+    client->evicted |= weft_send_record(record, client->outlet) != WEFT_OK;
 }
 
 void weft_client_pass_relayed(weft_client *client) {

@@ -25,7 +25,10 @@ static weft_status put_member(writer *out, const weft_replica *replica, const we
          .list = with_contact ? member->contact : (weft_bytes){0}},
         {.kind = WEFT_ENTRY_AUTOMATIC_RESIGN, .option = member->automatic_resign},
         {.kind = WEFT_ENTRY_REGULATE, .option = member->regulating},
-        {.kind = WEFT_ENTRY_CONSTRAIN, .subject = member->hears_promises, .option = member->constrained},
+        {.kind = WEFT_ENTRY_CONSTRAIN,
+         .subject = member->hears_promises,
+         .option = member->constrained,
+         .number = member->eager},
         {.kind = WEFT_ENTRY_SWITCH, .subject = WEFT_SWITCH_CONVEY_REGIONS, .option = member->conveys_regions},
         {.kind = WEFT_SNAPSHOT_PROGRESS, .number = member->entries},
     };

@@ -40,7 +40,7 @@ void weft_time_send_promise(weft_lrc *lrc, weft_peer *peer) {
         return;
     }
     size_t count = time->published.conditional ? lrc->in.replica->members.count : 0;
-    bool patient = !time->advancing || !weft_advance_stops_early(time->mode);
+    bool patient = (!time->advancing || !weft_advance_stops_early(time->mode)) && !peer->member->eager;
     peer->sent_signals++;
     weft_wire_promise *record =
         weft_peer_reserve(lrc, peer, sizeof *record + count * sizeof(uint64_t), patient);

@@ -58,8 +58,10 @@ static weft_status issue_constraint(weft_lrc *lrc, bool on) {
     weft_time_state *time = &lrc->in.time;
     if (!on && !time->watching)
         WEFT_EACH (peer, &lrc->in.peers) (*peer)->heard = false;
-    return weft_log_issue(lrc,
-                          (weft_note){.kind = WEFT_ENTRY_CONSTRAIN, .subject = time->watching, .option = on});
+    return weft_log_issue(lrc, (weft_note){.kind = WEFT_ENTRY_CONSTRAIN,
+                                           .subject = time->watching,
+                                           .option = on,
+                                           .number = time->eager});
 }
 
 weft_status weft_lrc_enable_constrained(weft_lrc *lrc) {
@@ -99,6 +101,10 @@ weft_status weft_lrc_request_advance(weft_lrc *lrc, weft_advance_mode mode, weft
     if (stamp < time->now)
         return weft_fail(WEFT_E_LOGICAL_TIME_ALREADY_PASSED, "%s is before the federate's time, %s",
                          weft_stamp_format(kind, stamp).text, weft_stamp_format(kind, time->now).text);
+    if (!weft_advance_is_strict(mode) && !time->eager) {
+        time->eager = true;
+        if (time->constraint) WEFT_TRY(issue_constraint(lrc, true));
+    }
     time->mode = mode;
     time->requested = time->target = stamp;
     time->advancing = time->stale = true;

@@ -66,7 +66,7 @@ typedef enum {
     WEFT_ENTRY_SYNC_REGISTER,  /* name, tag, data: members, option: verdict */
     WEFT_ENTRY_SYNC_ACHIEVE,   /* name, option: 1 if successful */
     WEFT_ENTRY_REGULATE,       /* option: on */
-    WEFT_ENTRY_CONSTRAIN,      /* option: on, subject: 1 to hear promises even when off */
+    WEFT_ENTRY_CONSTRAIN,      /* option: on, subject: 1 to hear promises even when off, number: 1 if eager */
     WEFT_ENTRY_RATE,           /* subject: class, data: set, name: update rate */
     WEFT_ENTRY_SWITCH,         /* subject: switch, option: on */
     WEFT_ENTRY_TRANSPORTATION, /* number: instance and data: set, or subject: interaction class; option:
@@ -147,7 +147,7 @@ enum {
 typedef struct {
     uint8_t type, urgency;
     uint32_t peer;
-    uint64_t sequence; /* counts the pair's relayed records, so that they can be sent again */
+    uint64_t sequence; /* the pair's relayed bytes before this record, so that it can be sent again */
 } weft_wire_relay;
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "link/frames.h"
+#include "base/frames.h"
 #include "support/random.h"
 
 enum { RECORDS = 3000 };

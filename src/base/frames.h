@@ -1,6 +1,6 @@
 /* A stream of records in a buffer. Each is led by its size in 8 bytes, and padded to 8. */
-#ifndef WEFT_LINK_FRAMES_H
-#define WEFT_LINK_FRAMES_H
+#ifndef WEFT_BASE_FRAMES_H
+#define WEFT_BASE_FRAMES_H
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "link/frames.h"
+#include "base/frames.h"
 
 #include <stdlib.h>
 
