@@ -29,6 +29,7 @@ static void add_message(char *line, const weft_message_info *message) {
     if (message->time.kind) add(line, " at %g", time_value(message->time));
     if (message->received_order == WEFT_ORDER_TIMESTAMP) add(line, " ordered");
     if (message->transportation == WEFT_BEST_EFFORT) add(line, " best-effort");
+    if (message->region_count) add(line, " regions=%zu", message->region_count);
     add_tag(line, message->tag);
 }
 
@@ -69,6 +70,8 @@ static void describe_interaction(federate *self, const weft_event *event, char *
     const char *name;
     weft_interaction_class sent_as = event->interaction.interaction_class;
     add(line, "interaction %s", last_part(NAME(weft_interaction_class_name, sent_as)));
+    if (event->kind == WEFT_EVENT_DIRECTED_INTERACTION)
+        add(line, " to %s", instance_name(self, event->interaction.target));
     for (size_t i = 0; i < event->interaction.count; i++) {
         const weft_parameter_value *value = &event->interaction.values[i];
         add_value(line, NAME(weft_parameter_name, sent_as, value->parameter), value->data, value->size);
@@ -76,14 +79,67 @@ static void describe_interaction(federate *self, const weft_event *event, char *
     add_message(line, &event->message);
 }
 
-static void describe_request(federate *self, const weft_event *event, char *line) {
+static void add_attributes(federate *self, char *line, const char *verb, weft_instance instance,
+                           const weft_attribute *items, size_t count) {
     const char *name;
     weft_object_class known_as = {0};
-    weft_known_class(self->rti, event->provide.instance, &known_as);
-    add(line, "provide %s", instance_name(self, event->provide.instance));
-    for (size_t i = 0; i < event->provide.count; i++)
-        add(line, " %s", NAME(weft_attribute_name, known_as, event->provide.attributes[i]));
+    weft_known_class(self->rti, instance, &known_as);
+    add(line, "%s %s", verb, instance_name(self, instance));
+    for (size_t i = 0; i < count; i++) add(line, " %s", NAME(weft_attribute_name, known_as, items[i]));
+}
+
+static void describe_request(federate *self, const weft_event *event, char *line) {
+    add_attributes(self, line, "provide", event->provide.instance, event->provide.attributes,
+                   event->provide.count);
     add_tag(line, event->provide.tag);
+}
+
+static const char *transportation_word(weft_transportation transportation) {
+    return transportation == WEFT_BEST_EFFORT ? "best-effort"
+           : transportation == WEFT_RELIABLE  ? "reliable"
+                                              : "?";
+}
+
+static void describe_about(federate *self, const weft_event *event, const char *verb, char *line) {
+    const char *name;
+    add_attributes(self, line, verb, event->about.instance, event->about.attributes, event->about.count);
+    if (event->kind == WEFT_EVENT_OWNED_BY_FEDERATE)
+        add(line, " by %s", NAME(weft_federate_name, event->about.owner));
+    if (event->kind == WEFT_EVENT_ATTRIBUTE_TRANSPORTATION ||
+        event->kind == WEFT_EVENT_ATTRIBUTE_TRANSPORTATION_CHANGED)
+        add(line, " %s", transportation_word(event->about.transportation));
+    if (event->about.update_rate) add(line, " rate=%s", event->about.update_rate);
+    add_tag(line, event->about.tag);
+}
+
+static void describe_transport(federate *self, const weft_event *event, char *line) {
+    const char *name;
+    bool changed = event->kind == WEFT_EVENT_INTERACTION_TRANSPORTATION_CHANGED;
+    add(line, "transportation %s%s %s", changed ? "changed " : "",
+        last_part(NAME(weft_interaction_class_name, event->transport.interaction_class)),
+        transportation_word(event->transport.transportation));
+    if (!changed) add(line, " from %s", NAME(weft_federate_name, event->transport.federate));
+}
+
+static void describe_failure(const weft_event *event, const char *verb, char *line) {
+    static const char *const failures[] = {"?",
+                                           [WEFT_FAILED_RTI_UNABLE] = "rti unable",
+                                           [WEFT_FAILED_FEDERATE_REPORTED] = "federate reported",
+                                           [WEFT_FAILED_FEDERATE_RESIGNED] = "federate resigned",
+                                           [WEFT_FAILED_RTI_DETECTED] = "rti detected",
+                                           [WEFT_FAILED_TIME_PASSED] = "time passed",
+                                           [WEFT_FAILED_ABORTED] = "aborted"};
+    add(line, "%s %s (%s): %s", verb, event->save.label, failures[event->save.failure],
+        event->save.reason ? event->save.reason : "");
+}
+
+static void describe_statuses(federate *self, const weft_event *event, const char *verb, char *line) {
+    static const char *const phases[] = {"none", "instructed", "working", "waiting"};
+    const char *name;
+    add(line, "%s status", verb);
+    for (size_t i = 0; i < event->statuses.count; i++)
+        add(line, " %s:%s", NAME(weft_federate_name, event->statuses.items[i].federate),
+            phases[event->statuses.items[i].phase]);
 }
 
 void describe_event(federate *self, const weft_event *event, char line[LINE_BYTES]) {
@@ -130,6 +186,7 @@ void describe_event(federate *self, const weft_event *event, char line[LINE_BYTE
         break;
     case WEFT_EVENT_DISCOVER: describe_discovery(self, event, line); break;
     case WEFT_EVENT_REFLECT: describe_reflection(self, event, line); break;
+    case WEFT_EVENT_DIRECTED_INTERACTION:
     case WEFT_EVENT_INTERACTION: describe_interaction(self, event, line); break;
     case WEFT_EVENT_REMOVE:
         add(line, "remove %s", instance_name(self, event->removed));
@@ -140,6 +197,50 @@ void describe_event(federate *self, const weft_event *event, char line[LINE_BYTE
     case WEFT_EVENT_CONSTRAINED_ENABLED: add(line, "constrained %g", time_value(event->time)); break;
     case WEFT_EVENT_GRANT: add(line, "grant %g", time_value(event->time)); break;
     case WEFT_EVENT_RETRACT: add(line, "retract"); break;
+    case WEFT_EVENT_MEMBERS:
+        add(line, "members of %s", event->members.federation);
+        for (size_t i = 0; i < event->members.count; i++)
+            add(line, " %s:%s", event->members.items[i].name, event->members.items[i].type);
+        break;
+    case WEFT_EVENT_NO_SUCH_FEDERATION: add(line, "no federation %s", event->members.federation); break;
+    case WEFT_EVENT_RESIGNED: add(line, "resigned: %s", event->reason); break;
+    case WEFT_EVENT_SAVE_INITIATED:
+        add(line, "save %s", event->save.label);
+        if (event->save.time.kind) add(line, " at %g", time_value(event->save.time));
+        break;
+    case WEFT_EVENT_SAVED: add(line, "saved %s", event->save.label); break;
+    case WEFT_EVENT_NOT_SAVED: describe_failure(event, "not saved", line); break;
+    case WEFT_EVENT_SAVE_STATUS: describe_statuses(self, event, "save", line); break;
+    case WEFT_EVENT_RESTORE_ACCEPTED: add(line, "restore accepted %s", event->save.label); break;
+    case WEFT_EVENT_RESTORE_REFUSED:
+        add(line, "restore refused %s: %s", event->save.label, event->save.reason);
+        break;
+    case WEFT_EVENT_RESTORE_BEGUN: add(line, "restore begun %s", event->save.label); break;
+    case WEFT_EVENT_RESTORE_INITIATED:
+        add(line, "restore %s as %s", event->save.label, event->save.name);
+        break;
+    case WEFT_EVENT_RESTORED: add(line, "restored %s", event->save.label); break;
+    case WEFT_EVENT_NOT_RESTORED: describe_failure(event, "not restored", line); break;
+    case WEFT_EVENT_RESTORE_STATUS: describe_statuses(self, event, "restore", line); break;
+    case WEFT_EVENT_INTERACTION_TRANSPORTATION_CHANGED:
+    case WEFT_EVENT_INTERACTION_TRANSPORTATION: describe_transport(self, event, line); break;
+    case WEFT_EVENT_IN_SCOPE: describe_about(self, event, "in scope", line); break;
+    case WEFT_EVENT_OUT_OF_SCOPE: describe_about(self, event, "out of scope", line); break;
+    case WEFT_EVENT_UPDATES_ON: describe_about(self, event, "start updating", line); break;
+    case WEFT_EVENT_UPDATES_OFF: describe_about(self, event, "stop updating", line); break;
+    case WEFT_EVENT_ATTRIBUTE_TRANSPORTATION_CHANGED:
+        describe_about(self, event, "transportation changed", line);
+        break;
+    case WEFT_EVENT_ATTRIBUTE_TRANSPORTATION: describe_about(self, event, "transportation", line); break;
+    case WEFT_EVENT_OWNERSHIP_OFFERED: describe_about(self, event, "offered", line); break;
+    case WEFT_EVENT_CONFIRM_DIVESTITURE: describe_about(self, event, "confirm", line); break;
+    case WEFT_EVENT_OWNERSHIP_ACQUIRED: describe_about(self, event, "acquired", line); break;
+    case WEFT_EVENT_OWNERSHIP_UNAVAILABLE: describe_about(self, event, "unavailable", line); break;
+    case WEFT_EVENT_RELEASE_REQUESTED: describe_about(self, event, "release", line); break;
+    case WEFT_EVENT_ACQUISITION_CANCELLED: describe_about(self, event, "cancelled", line); break;
+    case WEFT_EVENT_OWNED_BY_FEDERATE: describe_about(self, event, "owned", line); break;
+    case WEFT_EVENT_NOT_OWNED: describe_about(self, event, "unowned", line); break;
+    case WEFT_EVENT_OWNED_BY_RTI: describe_about(self, event, "rti owns", line); break;
     default: add(line, "event %d", (int)event->kind);
     }
 }
