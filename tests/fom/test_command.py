@@ -44,7 +44,8 @@ class SmallFiles(unittest.TestCase):
     def test_summary_counts_files_that_would_not_merge(self):
         files = self.fed("a", "x"), self.fed("b", "y")
         counts = json.loads(weft_fom("summary", *files, "--json").stdout)
-        self.assertEqual((counts["object_classes"], counts["attributes"], counts["extended_classes"]), (1, 2, 1))
+        found = (counts["object_classes"], counts["attributes"], counts["extended_classes"])
+        self.assertEqual(found, (1, 2, 1))
         self.assertRegex(weft_fom("summary", *files).stdout, r"attributes +2\n")
 
     def test_check_gives_both_places_and_goes_on_past_unreadable_files(self):
