@@ -173,8 +173,10 @@ static weft_status read_line(reader *in, char *line) {
 }
 
 static weft_status read_lines(reader *in, char *text, const char *path) {
-    char *line;
-    for (int number = 1; (line = strsep(&text, "\n")); number++) {
+    for (int number = 1; text; number++) {
+        bool crlf = strncmp(text + strcspn(text, "\r\n"), "\r\n", 2) == 0;
+        char *line = strsep(&text, "\r\n");
+        if (crlf) text++;
         weft_status status = read_line(in, line);
         if (status) return path ? weft_fail_within(status, "%s:%d", path, number) : status;
     }
@@ -246,6 +248,9 @@ weft_status weft_settings_load(const char *designator, const char *secret, weft_
     WEFT_TRY(read_text(&in, designator, false));
     if (!*in.crc.host) strcpy(in.crc.host, "localhost");
     if (!in.has_address && !names_this_host(&in.crc)) settings->coordinator = in.crc;
+    if (settings->has_certificate && !in.has_address && !*settings->coordinator.host)
+        return refuse("the settings have a certificate but no address; for this host's own coordinator, set "
+                      "an empty address");
     if (secret) WEFT_TRY(COPY(secret, settings->secret));
     if ((*settings->secret != 0) == settings->has_certificate || (secret && !*settings->coordinator.host))
         return WEFT_OK;

@@ -95,6 +95,9 @@ SCENARIO(bad_values_are_refused_by_name) {
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         REFUSED(reach(text("%s;%s=%s", scene.settings, pairs[i][0], pairs[i][1])),
                 INVALID_LOCAL_SETTINGS_DESIGNATOR, pairs[i][0]);
+    REFUSED(reach(scene_file("old", "# one\rlink=tcp\rlink=pigeon\r")), INVALID_LOCAL_SETTINGS_DESIGNATOR,
+            "old:3");
+    REFUSED(reach(text("secret=s certificate=%064d", 0)), INVALID_LOCAL_SETTINGS_DESIGNATOR, "no address");
     REFUSED(reach(scene_file("bad", "# one\r\nlink=tcp\r\nlink=pigeon\r\n")),
             INVALID_LOCAL_SETTINGS_DESIGNATOR, "bad:3", "pigeon");
     REFUSED(reach(scene_file("loop", text("file=%s/loop", scene.directory))),
