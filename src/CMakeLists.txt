@@ -26,7 +26,7 @@ set_target_properties(weft-rti PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION $
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(weft ${cli_sources})
-target_link_libraries(weft PRIVATE weft_record weft_node PkgConfig::JANSSON)
+target_link_libraries(weft PRIVATE weft_record weft_node PkgConfig::JANSSON m)
 
 # A message passes through many small functions in several layers. Fat objects let tests link without that cost.
 if(NOT WEFT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug AND CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -4,10 +4,13 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 #include <weft/rti.h>
 
-enum { BENCH_MOST_FEDERATES = 1024, BENCH_MOST_FIGURES = 2 };
+enum { BENCH_MOST_FEDERATES = 1024, BENCH_MOST_FIGURES = 5 };
+/* The upper bound of the dimensions X and Y. */
+enum { BENCH_WORLD_SIDE = 1 << 30 };
 
 typedef struct bench_federate bench_federate;
 
@@ -18,8 +21,11 @@ typedef struct {
 typedef struct {
     const char *name, *purpose;
     bench_figure figures[BENCH_MOST_FIGURES];
-    unsigned only_federates; /* zero if any number will do */
-    bool sends_no_payload;
+    unsigned only_federates;  /* zero if any number will do */
+    unsigned usual_federates; /* zero for two */
+    uint64_t usual_objects;   /* zero if it has no use for --objects */
+    bool sends_no_payload, saves;
+    bool runs_once; /* its count is its number of objects */
     /* Runs in every federate, once all have joined. */
     void (*run)(bench_federate *self);
     /* Adds interaction classes to the FOM. May be NULL. */
@@ -27,7 +33,7 @@ typedef struct {
 } bench_workload;
 
 extern const bench_workload bench_latency, bench_throughput, bench_lockstep, bench_register,
-    bench_next_message;
+    bench_next_message, bench_regions, bench_ownership, bench_save, bench_memory;
 
 typedef struct {
     const bench_workload *workload;
@@ -36,11 +42,15 @@ typedef struct {
     uint64_t count; /* zero to run for `seconds` */
     double seconds;
     const char *settings;
+    uint64_t objects;
+    /* For `regions`: the share of pairs that overlap, and how many regions each federate subscribes in. */
+    double overlap_percent;
+    uint64_t subscriptions;
 } bench_job;
 
 typedef struct {
     uint64_t count;
-    double seconds, figures[BENCH_MOST_FIGURES];
+    double seconds, figures[BENCH_MOST_FIGURES]; /* NAN where one could not be measured */
 } bench_result;
 
 /* Memory that a run's processes share. What is timed passes through the RTI, never through here. */
@@ -50,6 +60,8 @@ typedef struct {
     _Atomic int64_t start_ns;
     _Atomic uint64_t progress;
     _Atomic uint64_t checksum; /* what the leader expects the others to have seen */
+    _Atomic uint64_t matches;  /* summed over the receivers */
+    _Atomic pid_t coordinator; /* zero if the settings led to another than the run's own */
     atomic_bool failed;
     char failure[1024];
     bench_result result;
@@ -61,6 +73,7 @@ typedef struct {
     bench_board *board;
     char federation[64], fom[32];
     char *settings;
+    char *saves; /* the coordinator's directory, if the workload saves */
 } bench_venue;
 
 /* Runs the job with a process for each federate, and leaves nothing behind even if it is interrupted. */

@@ -27,6 +27,12 @@ void bench_fail(bench_federate *self, const char *format, ...) {
     _exit(WEFT_EXIT_FAILURE);
 }
 
+void *bench_allocate(bench_federate *self, size_t count, size_t size) {
+    void *memory = calloc(WEFT_MAX(count, 1), size);
+    if (!memory) bench_fail(self, "out of memory");
+    return memory;
+}
+
 static void take_payload(bench_federate *self, weft_bytes payload) {
     const char *fault = bench_payload_check(payload, self->job->bytes, self->received, self->job->federates);
     if (fault) bench_fail(self, "%s", fault);
@@ -35,6 +41,7 @@ static void take_payload(bench_federate *self, weft_bytes payload) {
 
 static void take_reflection(bench_federate *self, const weft_event *event) {
     const weft_attribute_value *values = event->reflect.values;
+    if (event->reflect.object_class.id != self->source_class.id) return;
     if (event->reflect.count != 1 || values->attribute.id != self->payload_attribute.id)
         bench_fail(self, "an update has the wrong attributes");
     take_payload(self, (weft_bytes){values->data, values->size});
@@ -115,6 +122,27 @@ void bench_declare_one_to_all(bench_federate *self) {
     bench_meet(self);
 }
 
+static void list_discovery(bench_federate *self, const weft_event *event) {
+    weft_instance *objects = self->observer_state;
+    if (event->kind != WEFT_EVENT_DISCOVER) return;
+    if (self->discoveries > self->job->objects) bench_fail(self, "more was discovered than registered");
+    objects[self->discoveries - 1] = event->discover.instance;
+}
+
+const weft_instance *bench_share_objects(bench_federate *self) {
+    weft_instance *objects = bench_allocate(self, self->job->objects, sizeof *objects);
+    self->observer_state = objects;
+    self->observe = list_discovery;
+    publish_sources(self);
+    subscribe_to_sources(self);
+    bench_meet(self);
+    for (uint64_t i = 0; self->leads && i < self->job->objects; i++)
+        bench_must(self, weft_register_instance(self->rti, self->source_class, NULL, &objects[i]));
+    if (!self->leads) bench_await(self, &self->discoveries, self->job->objects);
+    self->observe = NULL;
+    return objects;
+}
+
 void bench_manage_time(bench_federate *self, double lookahead) {
     bench_must(self, weft_enable_regulation(self->rti, weft_time_f64(lookahead)));
     bench_await(self, &self->time_switches, 1);
@@ -170,6 +198,12 @@ uint64_t bench_next_batch(bench_federate *self, uint64_t most) {
     return batch;
 }
 
+double bench_lap(int64_t *mark_ns) {
+    int64_t start_ns = *mark_ns;
+    *mark_ns = weft_now_ns();
+    return (double)(*mark_ns - start_ns) / WEFT_SECOND;
+}
+
 void bench_stop_clock(bench_federate *self, unsigned per_unit) {
     if (!self->leads) return;
     double seconds = (double)(weft_now_ns() - self->board->start_ns) / WEFT_SECOND;
@@ -195,16 +229,14 @@ static void join(bench_federate *self, const bench_venue *venue) {
 
 void bench_take_part(const bench_venue *venue, unsigned rank) {
     const bench_job *job = venue->job;
-    bench_federate self = {.job = job, .board = venue->board, .rank = rank, .leads = rank == 0};
-    self.received = calloc(job->federates, sizeof *self.received);
-    self.payload = calloc(job->bytes, 1);
-    if (!self.received || !self.payload) bench_fail(&self, "out of memory");
+    bench_federate self = {
+        .job = job, .board = venue->board, .saves = venue->saves, .rank = rank, .leads = rank == 0};
+    self.received = bench_allocate(&self, job->federates, sizeof *self.received);
+    self.payload = bench_allocate(&self, job->bytes, 1);
     join(&self, venue);
     job->workload->run(&self);
     self.observe = NULL;
     bench_meet(&self);
     bench_must(&self, weft_resign(self.rti, WEFT_RESIGN_DIVEST));
     weft_close(self.rti);
-    free(self.received);
-    free(self.payload);
 }

@@ -8,6 +8,7 @@
 struct bench_federate {
     const bench_job *job;
     bench_board *board;
+    const char *saves;
     unsigned rank;
     bool leads; /* rank 0 keeps the clock and reports */
     weft_rti *rti;
@@ -36,6 +37,18 @@ static inline void bench_must(bench_federate *self, weft_status status) {
     if (status) bench_fail(self, "%s", weft_error_message());
 }
 
+/* Zeroed, and held until the federate's process ends. */
+void *bench_allocate(bench_federate *self, size_t count, size_t size);
+
+/* Spreads a number's bits over the whole result, which then serves as a fingerprint or a random number. */
+static inline uint64_t bench_scramble(uint64_t number) {
+    for (int i = 0; i < 3; i++) {
+        number = (number + 1) * 0x9E3779B97F4A7C15U;
+        number ^= number >> 29;
+    }
+    return number;
+}
+
 /* Handles events until one of the federate's counters reaches `target`. */
 void bench_await(bench_federate *self, const uint64_t *counter, uint64_t target);
 /* Returns once all have called it and know of all that the others did before. */
@@ -45,6 +58,8 @@ void bench_meet(bench_federate *self);
  * the second, the leader publishes sources and the others answer with receipts. */
 void bench_declare_all_to_all(bench_federate *self);
 void bench_declare_one_to_all(bench_federate *self);
+/* Everyone publishes and subscribes, the leader registers the job's objects, and all get their handles. */
+const weft_instance *bench_share_objects(bench_federate *self);
 void bench_manage_time(bench_federate *self, double lookahead);
 
 /* The next payload in this federate's sequence. It holds until the next call. */
@@ -58,6 +73,8 @@ void bench_start_clock(bench_federate *self);
 /* How many units of work to do next: up to `most`, and zero at the end. The leader decides which batch is
  * the last as it begins it, so the others must hear from it in each batch before they ask again. */
 uint64_t bench_next_batch(bench_federate *self, uint64_t most);
+/* The seconds since `*mark_ns`, which then moves to the present. */
+double bench_lap(int64_t *mark_ns);
 /* In the leader, reports the count, the seconds and as the first figure `per_unit` times their ratio. */
 void bench_stop_clock(bench_federate *self, unsigned per_unit);
 

@@ -9,6 +9,11 @@ static const char head[] =
     "<objectClass><name>Source</name><sharing>PublishSubscribe</sharing>\n"
     "<attribute><name>Payload</name><dataType>HLAopaqueData</dataType><sharing>PublishSubscribe</sharing>\n"
     "<transportation>HLAreliable</transportation><order>TimeStamp</order></attribute>\n"
+    "</objectClass>\n"
+    "<objectClass><name>Mover</name><sharing>PublishSubscribe</sharing>\n"
+    "<attribute><name>Report</name><dataType>HLAopaqueData</dataType><sharing>PublishSubscribe</sharing>\n"
+    "<dimensions><dimension>X</dimension><dimension>Y</dimension></dimensions>\n"
+    "<transportation>HLAreliable</transportation><order>Receive</order></attribute>\n"
     "</objectClass></objectClass></objects>\n"
     "<interactions><interactionClass><name>HLAinteractionRoot</name>\n";
 
@@ -25,5 +30,9 @@ void bench_write_fom(FILE *fom, const bench_job *job) {
     fputs(head, fom);
     bench_write_interaction(fom, "Receipt", WEFT_ORDER_RECEIVE);
     if (job->workload->write_interactions) job->workload->write_interactions(fom, job->federates);
-    fputs("</interactionClass></interactions></objectModel>\n", fom);
+    fputs("</interactionClass></interactions>\n<dimensions>\n", fom);
+    for (const char *axis = "XY"; *axis; axis++)
+        fprintf(fom, "<dimension><name>%c</name><upperBound>%d</upperBound></dimension>\n", *axis,
+                BENCH_WORLD_SIDE);
+    fputs("</dimensions></objectModel>\n", fom);
 }

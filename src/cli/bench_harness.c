@@ -1,5 +1,6 @@
 /* The processes of one run: starting them, watching them, and clearing up after them. This process itself
  * never connects, so it has no threads when it forks. */
+#include <ftw.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -43,16 +44,26 @@ static void end_child(pid_t child) {
     waitpid(child, NULL, 0);
 }
 
-static _Noreturn void coordinate(const char *domain, int listening) {
+static bench_board *coordinators_board;
+
+/* A coordinator has something to report only if the run's federates have come to it. */
+static void note_use(const char *sentence) {
+    (void)sentence;
+    coordinators_board->coordinator = getpid();
+}
+
+static _Noreturn void coordinate(const harness *self, int listening) {
+    weft_coordinator_options options = {
+        WEFT_DEFAULT_TIMEOUT_S, .saves = self->venue.saves ? self->venue.saves : "", .report = note_use};
+    coordinators_board = self->venue.board;
     weft_coordinator *coordinator;
     struct rlimit files;
     int never_readable[2];
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     setsid(); /* to be scheduled like one that starts on demand */
-    if (pipe(never_readable) == 0 &&
-        weft_coordinator_open(&(weft_coordinator_options){WEFT_DEFAULT_TIMEOUT_S}, &coordinator) == WEFT_OK &&
-        weft_coordinator_listen_locally(coordinator, domain) == WEFT_OK && write(listening, "", 1) == 1)
+    if (pipe(never_readable) == 0 && weft_coordinator_open(&options, &coordinator) == WEFT_OK &&
+        weft_coordinator_listen_locally(coordinator, self->domain) == WEFT_OK && write(listening, "", 1) == 1)
         weft_coordinator_run(coordinator, never_readable[0]);
     _exit(WEFT_EXIT_FAILURE);
 }
@@ -62,7 +73,7 @@ static weft_status start_coordinator(harness *self) {
     int listening[2];
     if (pipe(listening)) return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot start a coordinator");
     self->coordinator = start_child();
-    if (self->coordinator == 0) coordinate(self->domain, listening[1]);
+    if (self->coordinator == 0) coordinate(self, listening[1]);
     close(listening[1]);
     bool listens = read(listening[0], &(char){0}, 1) == 1;
     close(listening[0]);
@@ -82,6 +93,18 @@ static weft_status compose_settings(harness *self) {
     return WEFT_OK;
 }
 
+static weft_status make_saves_directory(bench_venue *venue) {
+    const char *parent = getenv("TMPDIR");
+    char *path;
+    if (asprintf(&path, "%s/weft-bench-XXXXXX", parent && *parent ? parent : P_tmpdir) < 0)
+        return weft_fail_memory();
+    venue->saves = mkdtemp(path);
+    if (venue->saves) return WEFT_OK;
+    weft_status status = weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot make the directory %s", path);
+    free(path);
+    return status;
+}
+
 static weft_status prepare(harness *self) {
     bench_venue *venue = &self->venue;
     snprintf(self->domain, sizeof self->domain, "bench-%d-%x", getpid(), (unsigned)weft_now_ns());
@@ -97,6 +120,7 @@ static weft_status prepare(harness *self) {
     if (board == MAP_FAILED) return weft_fail_memory();
     venue->board = board;
     venue->board->limit = venue->job->count ? venue->job->count : UINT64_MAX;
+    if (venue->job->workload->saves) WEFT_TRY(make_saves_directory(venue));
     return compose_settings(self);
 }
 
@@ -168,6 +192,11 @@ static void destroy_federation(const bench_venue *venue) {
     _exit(WEFT_EXIT_OK);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
 static void clear_up(harness *self) {
     bench_venue *venue = &self->venue;
     for (unsigned rank = 0; rank < venue->job->federates; rank++) end_child(self->federates[rank]);
@@ -175,6 +204,8 @@ static void clear_up(harness *self) {
     end_child(self->coordinator);
     if (venue->board) munmap(venue->board, sizeof *venue->board);
     if (self->fom) fclose(self->fom);
+    if (venue->saves) nftw(venue->saves, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    free(venue->saves);
     free(venue->settings);
 }
 

@@ -3,12 +3,6 @@
 
 enum { BATCH = 1000 };
 
-/* Scrambled, so that a sum of these tells one set of instances from another. */
-static uint64_t fingerprint(weft_instance instance) {
-    uint64_t product = instance.id * 0x9E3779B97F4A7C15U;
-    return product ^ product >> 29;
-}
-
 static void register_all(bench_federate *self) {
     uint64_t checksum = 0;
     bench_start_clock(self);
@@ -16,7 +10,7 @@ static void register_all(bench_federate *self) {
         for (; batch; batch--) {
             weft_instance instance;
             bench_must(self, weft_register_instance(self->rti, self->source_class, NULL, &instance));
-            checksum += fingerprint(instance);
+            checksum += bench_scramble(instance.id);
         }
     bench_await(self, &self->receipts, self->job->federates - 1);
     bench_stop_clock(self, 1);
@@ -30,7 +24,7 @@ static void discover_all(bench_federate *self) {
 
 static void sum_discoveries(bench_federate *self, const weft_event *event) {
     uint64_t *checksum = self->observer_state;
-    if (event->kind == WEFT_EVENT_DISCOVER) *checksum += fingerprint(event->discover.instance);
+    if (event->kind == WEFT_EVENT_DISCOVER) *checksum += bench_scramble(event->discover.instance.id);
 }
 
 static void run(bench_federate *self) {

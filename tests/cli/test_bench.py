@@ -6,10 +6,12 @@ import os
 import pty
 import signal
 import subprocess
+import tempfile
 import time
 import unittest
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
 from support import ENVIRONMENT, WEFT, run, start
 
@@ -19,6 +21,12 @@ FIGURES = {
     "lockstep": "steps_per_s",
     "register": "objects_per_s",
     "next-message": "events_per_s",
+}
+FIGURES_WITH_OBJECTS = {
+    "regions": ["round_ms", "moves_per_s", "updates_per_s", "matches_per_round"],
+    "ownership": ["transfer_us", "transfers_per_s"],
+    "save": ["save_ms", "restore_ms", "file_bytes"],
+    "memory": ["owner_bytes_per_object", "discoverer_bytes_per_object", "coordinator_bytes_per_object"],
 }
 
 
@@ -76,8 +84,8 @@ class Workloads(Case):
             self.assertEqual((row["bytes"], row["count"]), (size, 5))
 
     def test_the_table_has_every_workload(self) -> None:
-        heading, *rows = (line.split() for line in self.bench("--count=3").splitlines())
-        self.assertEqual({row[0] for row in rows}, set(FIGURES))
+        heading, *rows = (line.split() for line in self.bench("--count=3", "--objects=3").splitlines())
+        self.assertEqual({row[0] for row in rows}, {*FIGURES, *FIGURES_WITH_OBJECTS})
         self.assertEqual({row[heading.index("count")] for row in rows}, {"3"})
 
     def test_progress_shows_on_a_terminal(self) -> None:
@@ -89,12 +97,59 @@ class Workloads(Case):
         self.assertRegex(os.read(screen, 4096).decode(), r"lockstep: \d")
 
 
+class WorkloadsWithObjects(Case):
+    def row(self, arguments: str) -> dict[str, float]:
+        return json.loads(self.bench("--json", *arguments.split()))
+
+    def test_each_gives_its_figures_over_each_link(self) -> None:
+        for workload, figures in FIGURES_WITH_OBJECTS.items():
+            objects, rounds = (5000, "") if workload == "memory" else (301, "--count=2")
+            for link in "auto", "tcp":
+                with self.subTest(workload=workload, link=link):
+                    row = self.row(f"{workload} --objects={objects} {rounds} --settings=link={link}")
+                    self.assertEqual((row["objects"], row["count"]), (objects, 2 if rounds else objects))
+                    for figure in figures:
+                        self.assertGreater(row[figure], 0)
+
+    def test_rounds_stop_by_the_clock(self) -> None:
+        for workload in "regions", "ownership", "save":
+            with self.subTest(workload):
+                self.assertGreaterEqual(self.row(f"{workload} --objects=5 --seconds=0.05")["seconds"], 0.05)
+
+    def test_matches_follow_the_overlap_however_the_subscription_is_split(self) -> None:
+        for percent, subscriptions in (5, 1), (5, 200), (40, 7), (100, 1):
+            with self.subTest(percent=percent, subscriptions=subscriptions):
+                options = f"--overlap={percent} --subscriptions={subscriptions}"
+                row = self.row(f"regions --federates=3 --objects=2000 --count=2 {options}")
+                self.assertAlmostEqual(row["overlap_percent"], percent, delta=0 if percent == 100 else 1.5)
+                self.assertAlmostEqual(row["matches_per_round"], 2000 * 2 * row["overlap_percent"] / 100)
+
+    def test_a_save_grows_with_its_objects_and_is_cleared_away(self) -> None:
+        with tempfile.TemporaryDirectory() as directory, mock.patch.dict(ENVIRONMENT, TMPDIR=directory):
+            few, many = (self.row(f"save --federates=3 --count=1 --objects={n}") for n in (1, 1001))
+            self.assertGreater(many["file_bytes"], few["file_bytes"] + 1000)
+            self.assertEqual(os.listdir(directory), [])
+
+    def test_the_users_coordinator_is_not_measured(self) -> None:
+        domain = f"bench-memory-{os.getpid()}"
+        with start(WEFT, "serve", "--listen=127.0.0.1:0", f"--domain={domain}") as serve:
+            try:
+                self.assertIn("Listening", serve.stdout.readline())
+                row = self.row(f"memory --objects=10 --settings=domain={domain}")
+            finally:
+                serve.terminate()
+        self.assertIn("owner_bytes_per_object", row)
+        self.assertNotIn("coordinator_bytes_per_object", row)
+
+
 class Mishaps(Case):
     def test_wrong_use(self) -> None:
         for arguments in (
             "sprint", "latency lockstep", "latency --federates 3", "lockstep --federates 1", "--bytes 64",
             "lockstep --bytes 8", "lockstep --count -1", "lockstep --count 1x", "lockstep --seconds nan",
-            "lockstep --count 1 --seconds 1", "--fast",
+            "lockstep --count 1 --seconds 1", "--fast", "latency --objects 5", "memory --count 5",
+            "regions --overlap 0", "regions --overlap 101", "regions --objects 0", "save --overlap 1",
+            "ownership --subscriptions 2",
         ):  # fmt: skip
             with self.subTest(arguments):
                 result = run(WEFT, "bench", *arguments.split())
