@@ -64,11 +64,12 @@ void sim_declare(sim_federate *self, weft_declaring what, weft_tree tree, unsign
               mask);
     uint32_t class_id = sim_tree_of(tree)->classes[level];
     weft_attribute attributes[SIM_MEMBERS];
-    sim_expect(self,
-               mask ? weft_lrc_declare_attributes(self->lrc, what, class_id, attributes,
-                                                  sim_attributes(mask, attributes), NULL)
-                    : weft_lrc_declare_class(self->lrc, what, tree, class_id),
-               WEFT_OK);
+    if (!sim_expect(self,
+                    mask ? weft_lrc_declare_attributes(self->lrc, what, class_id, attributes,
+                                                       sim_attributes(mask, attributes), NULL)
+                         : weft_lrc_declare_class(self->lrc, what, tree, class_id),
+                    WEFT_OK))
+        return;
     if (!mask) mask = tree == WEFT_OBJECTS ? sim_tree_of(tree)->masks[level] : 1;
     if (what == WEFT_PUBLISH)
         self->view.published[tree][level] |= mask;
@@ -231,7 +232,7 @@ sim_message *sim_send(sim_federate *self, sim_message draft) {
               draft.instance ? draft.instance->index : draft.level, draft.values, draft.ordered,
               draft.timed ? draft.stamp : -1);
     weft_status status = call(self, &draft);
-    if (status == WEFT_WOULD_WAIT) {
+    if (status == WEFT_WOULD_WAIT && self->lrc->full_peer) {
         sim_trace(self, "  waits for room");
         self->node->blocked = true;
         self->node->unsent = draft;

@@ -46,6 +46,7 @@ void sim_check_replica(sim_federate *self) {
     const weft_replica *ours = self->lrc->in.replica, *theirs = self->node->connection->client.federation;
     SIM_REQUIRE(self, theirs && ours->position == theirs->position && ours->epoch == theirs->epoch,
                 "its replica is behind the log");
+    SIM_REQUIRE(self, weft_lrc_caught_up(self->lrc), "one of its entries never came back");
     SIM_REQUIRE(self,
                 ours->members.count == theirs->members.count &&
                     ours->objects.count == theirs->objects.count &&

@@ -140,6 +140,14 @@ void sim_fail(const sim_federate *federate, const char *format, ...) {
 }
 
 bool sim_expect(const sim_federate *federate, weft_status status, weft_status expected) {
+    if (status == WEFT_WOULD_WAIT) {
+        const weft_lrc *lrc = federate->lrc;
+        sim_trace(federate, "  would wait for the log");
+        if (lrc->full_peer || lrc->awaited_entry <= lrc->in.self->entries ||
+            lrc->awaited_entry > lrc->in.entries)
+            sim_fail(federate, "the call waits for an entry that is not on its way");
+        return false;
+    }
     if (status) sim_trace(federate, "  refused: %s", weft_error_message());
     if (status != expected && !federate->lost)
         sim_fail(federate, "the call gave %s, not %s", weft_status_name(status), weft_status_name(expected));

@@ -116,7 +116,7 @@ void sim_fail(const sim_federate *federate, const char *format, ...) WEFT_PRINTF
             return;                                                                                          \
         }                                                                                                    \
     } while (0)
-/* True if the call succeeded. */
+/* True if the call succeeded. One that would wait for the log has done nothing, and is not made again. */
 bool sim_expect(const sim_federate *federate, weft_status status, weft_status expected);
 
 /* ---- coordinator.c ---- */
