@@ -121,7 +121,8 @@ class WorkloadsWithObjects(Case):
             with self.subTest(percent=percent, subscriptions=subscriptions):
                 options = f"--overlap={percent} --subscriptions={subscriptions}"
                 row = self.row(f"regions --federates=3 --objects=2000 --count=2 {options}")
-                self.assertAlmostEqual(row["overlap_percent"], percent, delta=0 if percent == 100 else 1.5)
+                sampling_error = (percent * (100 - percent) / 2000) ** 0.5
+                self.assertAlmostEqual(row["overlap_percent"], percent, delta=3 * sampling_error)
                 self.assertAlmostEqual(row["matches_per_round"], 2000 * 2 * row["overlap_percent"] / 100)
 
     def test_a_save_grows_with_its_objects_and_is_cleared_away(self) -> None:
