@@ -4,8 +4,11 @@ add_executable(publisher publisher.c)
 add_executable(subscriber subscriber.c)
 add_executable(meadow meadow/main.c meadow/federate.c meadow/model.c)
 target_link_libraries(meadow PRIVATE m)
+add_executable(fightgame fightgame/main.c fightgame/round.c fightgame/team.c fightgame/mailbox.c fightgame/school.c
+               fightgame/fom.c)
+target_link_libraries(fightgame PRIVATE Threads::Threads)
 
-foreach(example publisher subscriber meadow)
+foreach(example publisher subscriber meadow fightgame)
   target_link_libraries(${example} PRIVATE weft-rti)
   # The library starts this command as the coordinator.
   add_dependencies(${example} weft)

@@ -1,5 +1,5 @@
 set(environment WEFT_COMMAND=$<TARGET_FILE:weft> WEFT_EXAMPLES_DIR=$<TARGET_FILE_DIR:meadow>)
-foreach(topic command bench examples frame)
+foreach(topic command bench examples fightgame frame)
   add_test(NAME test_cli_${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py -v)
   set_tests_properties(test_cli_${topic} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
