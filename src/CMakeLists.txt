@@ -13,6 +13,20 @@ weft_layer(link weft_base OpenSSL::SSL)
 weft_layer(node weft_rti weft_link)
 weft_layer(record weft_node PkgConfig::SQLITE PkgConfig::JANSSON)
 
+# The C API's public functions, which report to the MOM, come from the table of services.
+set(services ${PROJECT_SOURCE_DIR}/bindings/services)
+file(GLOB tables CONFIGURE_DEPENDS ${services}/table/*.services)
+foreach(name report_names.h report_services.c)
+  set(template ${CMAKE_CURRENT_SOURCE_DIR}/node/${name}.in)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/node/${name})
+  add_custom_command(OUTPUT ${output} COMMAND Python3::Interpreter -B ${services}/reports.py ${template} ${output}
+                     DEPENDS ${template} ${tables} ${services}/reports.py ${services}/c_api.py ${services}/table.py
+                             ${services}/template.py ${PROJECT_SOURCE_DIR}/include/weft/rti.h
+                     COMMENT "Generating ${name}" VERBATIM)
+  target_sources(weft_node PRIVATE ${output})
+endforeach()
+target_include_directories(weft_node PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 file(RELATIVE_PATH command_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR}/weft)
 target_compile_definitions(weft_node PRIVATE WEFT_VERSION="${PROJECT_VERSION}"
                            WEFT_COMMAND_FROM_LIBRARY="${command_from_library}")

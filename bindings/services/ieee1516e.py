@@ -62,9 +62,7 @@ def forward_to_c(service: Service) -> list[str]:
 
 
 def call_body(service: Service) -> list[str]:
-    if service.via == "nothing":
-        return [f'refuseUnoffered("{service.name}");']
-    if service.via == "binding":
+    if service.by_hand:
         arguments = ["connection_", *(argument.name for argument in service.arguments)]
         return [f"return services::{service.name}({', '.join(arguments)});"]
     return forward_to_c(service)
@@ -72,9 +70,7 @@ def call_body(service: Service) -> list[str]:
 
 def service_row(service: Service) -> Row:
     remarks = [f"[{service.clause}]"] if service.clause else []
-    if service.via == "nothing":
-        remarks.append("Not offered." if service.kind == "call" else "Never called.")
-    elif service.exceptions:
+    if service.exceptions:
         remarks.append(f"Throws {', '.join(service.exceptions)}.")
     return {
         "remarks": " ".join(remarks),
@@ -86,7 +82,7 @@ def service_row(service: Service) -> Row:
 def call_row(service: Service, statuses: dict[str, str]) -> Row:
     return {
         **service_row(service),
-        "definition": signature(service, names=service.via != "nothing", defaults=False),
+        "definition": signature(service, names=True, defaults=False),
         "body": _STATEMENT_BREAK.join(call_body(service)),
         "statuses": ", ".join(statuses[name] for name in service.exceptions),
     }
@@ -96,14 +92,13 @@ def template_lists() -> dict[str, list[Row]]:
     services = read_services("2010")
     statuses = read_statuses()
     handles: list[Row] = [
-        {"Handle": h.name, "CType": h.c_type or "", "width": str(h.width)} for h in HANDLES.values()
+        {"Handle": h.name, "CType": h.c_type, "width": str(h.width)} for h in HANDLES.values()
     ]
     return {
         "call": [call_row(s, statuses) for s in services if s.kind == "call"],
         "callback": [service_row(s) for s in services if s.kind == "callback"],
         "exception": [{"Exception": name} for name in statuses],
         "handle": handles,
-        "c_handle": [handle for handle in handles if handle["CType"]],
         "basic_element": BASIC_ELEMENTS,
         "composite_element": COMPOSITE_ELEMENTS,
     }

@@ -20,7 +20,7 @@ class CppType:
 @dataclass(frozen=True)
 class Handle:
     name: str
-    c_type: str | None
+    c_type: str
     width: int
 
 
@@ -33,7 +33,7 @@ HANDLES = {
     "Parameter": Handle("ParameterHandle", "weft_parameter", 4),
     "Dimension": Handle("DimensionHandle", "weft_dimension", 4),
     "Retraction": Handle("MessageRetractionHandle", "weft_retraction", 8),
-    "Region": Handle("RegionHandle", None, 8),
+    "Region": Handle("RegionHandle", "weft_region", 8),
 }
 
 _ARRAY = "{0}.data(), {0}.size()"
@@ -56,8 +56,8 @@ TYPES = {
     "TimeFactory": CppType("OwningPointer<LogicalTimeFactory>"),
     "AttributeValues": CppType("AttributeHandleValueMap", "ref"),
     "ParameterValues": CppType("ParameterHandleValueMap", "ref"),
-    "AttributeRegions": CppType("AttributeHandleSetRegionHandleSetPairVector", "ref"),
-    "RangeBounds": CppType("RangeBounds", "ref"),
+    "AttributeRegions": CppType("AttributeHandleSetRegionHandleSetPairVector", "ref", c_arguments=_ARRAY),
+    "RangeBounds": CppType("RangeBounds", "ref", "weft_range"),
     "Federations": CppType("FederationExecutionInformationVector", "ref"),
     "SaveStatuses": CppType("FederateHandleSaveStatusPairVector", "ref"),
     "RestoreStatuses": CppType("FederateRestoreStatusVector", "ref"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TABLE_DIRECTORY = Path(__file__).parent / "table"
-STATUS_HEADER = Path(__file__).parents[2] / "include" / "weft" / "status.h"
+HEADERS = Path(__file__).parents[2] / "include" / "weft"
 
 _JOINED = ("FederateNotExecutionMember", "NotConnected")
 _EXCEPTION_GROUPS = {
@@ -15,15 +15,16 @@ _EXCEPTION_GROUPS = {
 }
 
 _ENTRY = re.compile(
-    r"(?P<kind>call|callback) (?P<clause>[\d.]+|-) (?P<name>\w+)"
+    r"(?P<kind>call|callback) (?P<clause>[\d.]+|new|-) (?P<name>\w+)"
     r"\((?P<arguments>[^)]*)\)(?: -> (?P<result>\w+))?(?P<const> const)?"
     r"(?: throws (?P<throws>[\w+ ]+?))?"
-    r" via (?P<via>binding|nothing|weft_\w+(?=\())(?:\((?P<via_arguments>[^)]*)\))?"
+    r" via(?P<by_hand> binding)?(?: (?P<via>weft_\w+|WEFT_EVENT_\w+)(?:\((?P<via_arguments>[^)]*)\))?)?"
 )
 _ARGUMENT = re.compile(
     r"(?P<name>\w+): (?:(?P<passing>out|ref|copy) )?(?P<type>\w+)"
     r"(?: = (?P<default>empty|true))?"
 )
+_SELECTOR = re.compile(r"WEFT_\w+|true|false")
 
 
 class TableError(Exception):
@@ -51,20 +52,26 @@ class Service:
     result: str | None
     is_const: bool
     exceptions: tuple[str, ...]
-    via: str
+    by_hand: bool
+    via: str | None
     via_arguments: tuple[str, ...]
+
+    @property
+    def selectors(self) -> dict[int, str]:
+        """The constants, by position, that tell this call from others through the same C function."""
+        return {i: word for i, word in enumerate(self.via_arguments) if _SELECTOR.fullmatch(word)}
 
 
 def read_statuses() -> dict[str, str]:
     """Maps each of the standard's exceptions to its status in the C API."""
-    text = STATUS_HEADER.read_text(encoding="utf-8").replace("\\\n", " ")
+    text = (HEADERS / "status.h").read_text(encoding="utf-8").replace("\\\n", " ")
     macro = text.partition("#define WEFT_STANDARD_ERRORS(X)")[2].partition("\n")[0]
     pairs = re.findall(r"X\((\w+),\s*(\w+)\)", macro)
     return {name: f"WEFT_E_{code}" for code, name in pairs}
 
 
-def read_services(edition: str) -> list[Service]:
-    """An edition's services, in the order that its ambassadors declare them."""
+def read_services(edition: str | None = None) -> list[Service]:
+    """The entries of one edition, or of all, in the table's order."""
     statuses = read_statuses()
     services = []
     for path in sorted(TABLE_DIRECTORY.glob("*.services")):
@@ -78,7 +85,7 @@ def read_services(edition: str) -> list[Service]:
                 services.append(_service(entry, group, editions, statuses))
             except TableError as error:
                 raise TableError(f"{path}:{line}: {error}") from None
-    return [service for service in services if edition in service.editions]
+    return [service for service in services if not edition or edition in service.editions]
 
 
 def _entries(path: Path) -> Iterator[tuple[int, str]]:
@@ -92,6 +99,8 @@ def _service(entry: str, group: str, editions: tuple[str, ...], statuses: dict[s
     match = _ENTRY.fullmatch(entry)
     if not match:
         raise TableError(f"not a call or a callback: {entry}")
+    if match["clause"] != "-" and not match["via"]:
+        raise TableError(f"{match['name']} has no C function or event")
     exceptions = tuple(
         name for word in (match["throws"] or "").split() for name in _EXCEPTION_GROUPS.get(word, (word,))
     )
@@ -108,6 +117,7 @@ def _service(entry: str, group: str, editions: tuple[str, ...], statuses: dict[s
         result=match["result"],
         is_const=bool(match["const"]),
         exceptions=exceptions,
+        by_hand=bool(match["by_hand"]),
         via=match["via"],
         via_arguments=_split(match["via_arguments"]),
     )

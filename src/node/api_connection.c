@@ -3,6 +3,7 @@
 
 #include "base/os/descriptor.h"
 #include "node/connection.h"
+#include "node/report_names.h"
 
 const char *weft_version(void) { return WEFT_VERSION; }
 

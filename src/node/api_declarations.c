@@ -1,5 +1,6 @@
 /* Declaration management. */
-#include "node/connection.h"
+#include "node/report.h"
+#include "node/report_names.h"
 
 static weft_declaring subscribing(const weft_subscribe_options *options) {
     return options && options->passive ? WEFT_SUBSCRIBE_PASSIVELY : WEFT_SUBSCRIBE;
@@ -68,8 +69,13 @@ weft_status weft_unsubscribe_interaction(weft_rti *rti, weft_interaction_class i
         weft_lrc_declare_class(&rti->lrc, WEFT_UNSUBSCRIBE, WEFT_INTERACTIONS, interaction_class.id));
 }
 
+static weft_status set_switch(weft_rti *rti, weft_switch which, bool on) {
+    if (which == WEFT_SWITCH_SERVICE_REPORTS_TO_FILE && on) WEFT_TRY(weft_report_make_file(rti));
+    return weft_lrc_set_switch(&rti->lrc, which, on);
+}
+
 weft_status weft_set_switch(weft_rti *rti, weft_switch which, bool on) {
-    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_once_known(rti, weft_lrc_set_switch(&rti->lrc, which, on)));
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_once_known(rti, set_switch(rti, which, on)));
 }
 
 weft_status weft_publish_directed(weft_rti *rti, weft_object_class object_class,

@@ -1,5 +1,6 @@
 /* Federation management: the services that wait for the coordinator's reply, and synchronization points. */
 #include "node/connection.h"
+#include "node/report_names.h"
 
 #define HANDOVER_CHECK_NS WEFT_MILLISECOND
 

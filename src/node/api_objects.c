@@ -1,5 +1,6 @@
 /* Object management. */
 #include "node/connection.h"
+#include "node/report_names.h"
 
 weft_status weft_reserve_name(weft_rti *rti, const char *name) {
     WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_reserve_names(&rti->lrc, &name, 1, false));

@@ -1,5 +1,6 @@
 /* Ownership management. */
 #include "node/connection.h"
+#include "node/report_names.h"
 
 #define STEP(step, tag)                                                                                      \
     WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY,                                                                     \

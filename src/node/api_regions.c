@@ -1,5 +1,6 @@
 /* Data distribution management. */
 #include "node/connection.h"
+#include "node/report_names.h"
 
 static weft_region_use use_for(const weft_subscribe_options *options) {
     return options && options->passive ? WEFT_REGION_PASSIVE : WEFT_REGION_ACTIVE;

@@ -1,5 +1,6 @@
 /* Saving and restoring. */
 #include "node/connection.h"
+#include "node/report_names.h"
 
 #define DURING_SAVE(rti, call) WEFT_CALL(rti, weft_enter_joined, WEFT_FLUSH_NOW, call)
 

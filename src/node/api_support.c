@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "node/connection.h"
+#include "node/report_names.h"
 
 #define LOOK_UP(rti, answer, call)                                                                           \
     do {                                                                                                     \

@@ -1,5 +1,6 @@
 /* Time management. */
 #include "node/connection.h"
+#include "node/report_names.h"
 
 /* A regulator that takes longer to give its first promise is paused, and the query answers without it. */
 #define FIRST_PROMISE_NS WEFT_SECOND

@@ -1,6 +1,7 @@
 /* Handing events to the handler, from a poll or from the event thread. */
 #include "base/os/descriptor.h"
-#include "node/connection.h"
+#include "node/report.h"
+#include "node/report_names.h"
 
 /* So that a flood cannot keep weft_poll from returning. */
 enum { MOST_EVENTS_PER_POLL = 1024 };
@@ -23,6 +24,7 @@ static void dispatch(weft_rti *rti, const weft_event *event) {
     weft_send_pending(rti, WEFT_FLUSH_LAZILY);
     weft_tell_sleepers(rti, false);
     weft_unlock(rti);
+    if (weft_is_reporting(rti)) weft_report_event(rti, event);
     if (rti->handler) rti->handler(rti->user, event);
     weft_lock(rti);
     if (rti->pinned) weft_link_unpin(rti->pinned);

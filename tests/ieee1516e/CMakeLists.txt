@@ -11,7 +11,7 @@ target_link_libraries(cpp_federate PUBLIC rti1516e PkgConfig::CMOCKA Threads::Th
 target_compile_definitions(cpp_federate PRIVATE WEFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 # The library starts this command as the coordinator.
 add_dependencies(cpp_federate weft)
-foreach(name federation objects time_management allocation)
+foreach(name federation objects ownership distribution saves time_management allocation)
   weft_test(cpp_${name} SOURCES ${name}_test.cpp LIBRARIES cpp_federate)
 endforeach()
 weft_test(cpp_threads SOURCES threads_test.cpp LIBRARIES cpp_federate LABELS threaded)

@@ -62,7 +62,7 @@ void overrides_are_called_whatever_they_declare(void **) {
 }
 
 void times_compare_in_every_spelling(void **) {
-    const HLAfloat64Time time(2.0), same(time);
+    const HLAfloat64Time time(2.0), same(2.0);
     const LogicalTime &base = same;
     assert_true(time == same && time == base && base == time && time == 2.0 && !(time != same));
     assert_true(HLAinteger64Interval(3) == HLAinteger64Interval(3));

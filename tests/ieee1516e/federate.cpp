@@ -1,3 +1,5 @@
+#include <RTI/encoding/BasicDataElements.h>
+
 #include <chrono>
 #include <thread>
 #include <unistd.h>
@@ -14,7 +16,6 @@ std::wstring newFederationName() {
     return L"harbour" + std::to_wstring(++count);
 }
 
-// Of the two discoverObjectInstance overloads it has only the plain one, as most federates do.
 class Federate::Recorder : public NullFederateAmbassador {
 public:
     explicit Recorder(Federate &federate) : federate_(federate) {}
@@ -23,6 +24,7 @@ private:
     using Instance = ObjectInstanceHandle;
     using Time = const LogicalTime &;
     using Names = const std::set<std::wstring> &;
+    using Handles = const AttributeHandleSet &;
     using Attributes = const AttributeHandleValueMap &;
     using Parameters = const ParameterHandleValueMap &;
 
@@ -40,6 +42,30 @@ private:
     std::string show(const AttributeHandle &handle) {
         return show(federate_.rti->getAttributeName(federate_.ship, handle));
     }
+    std::string show(const RegionHandle &handle) {
+        const RangeBounds bounds = federate_.rti->getRangeBounds(handle, federate_.berth);
+        return " " + std::to_string(bounds.getLowerBound()) + "-" + std::to_string(bounds.getUpperBound());
+    }
+    std::string show(SaveFailureReason reason) {
+        const char *const words[] = {" unable", " reported", " resigned", " detected", " late", " aborted"};
+        return words[reason];
+    }
+    std::string show(RestoreFailureReason reason) {
+        const char *const words[] = {" unable", " reported", " resigned", " detected", " aborted"};
+        return words[reason];
+    }
+    std::string show(const FederateHandleSaveStatusPairVector &statuses) {
+        const char *const words[] = {":none", ":instructed", ":saving", ":waiting"};
+        std::string shown;
+        for (const auto &[handle, status] : statuses) shown += show(handle) + words[status];
+        return shown;
+    }
+    std::string show(const FederateRestoreStatusVector &statuses) {
+        const char *const words[] = {":none", ":pending", ":accepted", ":prepared", ":restoring", ":waiting"};
+        std::string shown;
+        for (const auto &entry : statuses) shown += show(entry.preRestoreHandle) + words[entry.status];
+        return shown;
+    }
     std::string show(const Instance &handle) { return keep(federate_.instance, handle, ""); }
     std::string show(const MessageRetractionHandle &handle) {
         return keep(federate_.retraction, handle, " retractable");
@@ -51,8 +77,10 @@ private:
     }
 
     template <class Info, class = decltype(Info::hasProducingFederate)> std::string show(const Info &info) {
-        return keep(federate_.producer, info.producingFederate,
-                    info.hasProducingFederate ? "" : " anonymous");
+        std::string shown = info.hasProducingFederate ? "" : " anonymous";
+        if constexpr (!std::is_same_v<Info, SupplementalRemoveInfo>)
+            if (info.hasSentRegions) shown += " in" + show(info.sentRegions);
+        return keep(federate_.producer, info.producingFederate, shown);
     }
 
     template <class Item> std::string show(const std::set<Item> &items) {
@@ -103,6 +131,83 @@ private:
     void discoverObjectInstance(Instance handle, ObjectClassHandle known, Text name) override {
         note("discover", handle, known, name);
     }
+    void discoverObjectInstance(Instance handle, ObjectClassHandle known, Text name,
+                                FederateHandle producer) override {
+        note("discover", handle, known, name, producer);
+    }
+    void initiateFederateSave(Text label) override { note("save", label); }
+    void initiateFederateSave(Text label, Time time) override { note("save", label, time); }
+    void federationSaved() override { note("saved"); }
+    void federationNotSaved(SaveFailureReason reason) override { note("not saved", reason); }
+    void federationSaveStatusResponse(const FederateHandleSaveStatusPairVector &statuses) override {
+        note("save status", statuses);
+    }
+    void requestFederationRestoreSucceeded(Text label) override { note("restore accepted", label); }
+    void requestFederationRestoreFailed(Text label) override { note("restore refused", label); }
+    void federationRestoreBegun() override { note("restore begun"); }
+    void initiateFederateRestore(Text label, Text name, FederateHandle handle) override {
+        federate_.restoredAs = handle;
+        note("restore", label, name);
+    }
+    void federationRestored() override { note("restored"); }
+    void federationNotRestored(RestoreFailureReason reason) override { note("not restored", reason); }
+    void federationRestoreStatusResponse(const FederateRestoreStatusVector &statuses) override {
+        note("restore status", statuses);
+    }
+    void attributesInScope(Instance handle, Handles which) override { note("in scope", handle, which); }
+    void attributesOutOfScope(Instance handle, Handles which) override {
+        note("out of scope", handle, which);
+    }
+    void turnUpdatesOnForObjectInstance(Instance handle, Handles which) override {
+        note("updates on", handle, which);
+    }
+    void turnUpdatesOnForObjectInstance(Instance handle, Handles which, Text rate) override {
+        note("updates on", handle, which, rate);
+    }
+    void turnUpdatesOffForObjectInstance(Instance handle, Handles which) override {
+        note("updates off", handle, which);
+    }
+    void confirmAttributeTransportationTypeChange(Instance handle, AttributeHandleSet which,
+                                                  TransportationType type) override {
+        note("attributes rerouted", handle, which, type);
+    }
+    void reportAttributeTransportationType(Instance handle, AttributeHandle which,
+                                           TransportationType type) override {
+        note("attribute route", handle, which, type);
+    }
+    void confirmInteractionTransportationTypeChange(InteractionClassHandle handle,
+                                                    TransportationType type) override {
+        note("interaction rerouted", handle, type);
+    }
+    void reportInteractionTransportationType(FederateHandle sender, InteractionClassHandle handle,
+                                             TransportationType type) override {
+        note("interaction route", sender, handle, type);
+    }
+    void requestAttributeOwnershipAssumption(Instance handle, Handles which, Bytes tag) override {
+        note("offered", handle, which, tag);
+    }
+    void requestDivestitureConfirmation(Instance handle, Handles which) override {
+        note("confirm", handle, which);
+    }
+    void attributeOwnershipAcquisitionNotification(Instance handle, Handles which, Bytes tag) override {
+        note("acquired", handle, which, tag);
+    }
+    void attributeOwnershipUnavailable(Instance handle, Handles which) override {
+        note("unavailable", handle, which);
+    }
+    void requestAttributeOwnershipRelease(Instance handle, Handles which, Bytes tag) override {
+        note("release", handle, which, tag);
+    }
+    void confirmAttributeOwnershipAcquisitionCancellation(Instance handle, Handles which) override {
+        note("cancelled", handle, which);
+    }
+    void informAttributeOwnership(Instance handle, AttributeHandle which, FederateHandle owner) override {
+        note("owned", handle, which, owner);
+    }
+    void attributeIsNotOwned(Instance handle, AttributeHandle which) override {
+        note("unowned", handle, which);
+    }
+    void attributeIsOwnedByRTI(Instance handle, AttributeHandle) override { note("the RTI owns it", handle); }
     void provideAttributeValueUpdate(Instance handle, const AttributeHandleSet &wanted, Bytes tag) override {
         note("provide", handle, wanted, tag);
     }
@@ -152,6 +257,7 @@ Federate::Federate(Text federation, Text name, CallbackModel model, Text timeNam
     cargo = rti->getAttributeHandle(ship, L"Cargo");
     hail = rti->getInteractionClassHandle(L"Hail");
     words = rti->getParameterHandle(hail, L"Words");
+    berth = rti->getDimensionHandle(L"Berth");
 }
 
 // The last to leave destroys the federation, since a coordinator that has one stays running.
@@ -189,6 +295,22 @@ void Federate::publish() {
 void Federate::subscribe() {
     rti->subscribeObjectClassAttributes(ship, {position, cargo});
     rti->subscribeInteractionClass(hail);
+}
+
+RegionHandle Federate::berths(unsigned long lower, unsigned long upper) {
+    const RegionHandle region = rti->createRegion({berth});
+    rti->setRangeBounds(region, berth, {lower, upper});
+    rti->commitRegionModifications({region});
+    return region;
+}
+
+void Federate::turnOn(Text parameter) {
+    const auto order = rti->getInteractionClassHandle(L"HLAfederate.HLAadjust.HLAsetSwitches");
+    rti->publishInteractionClass(order);
+    rti->sendInteraction(order,
+                         {{rti->getParameterHandle(order, L"HLAfederate"), self.encode()},
+                          {rti->getParameterHandle(order, parameter), HLAinteger32BE(1).encode()}},
+                         VariableLengthData());
 }
 
 void Federate::synchronize(std::initializer_list<Federate *> federates) {

@@ -37,6 +37,10 @@ public:
     // Publishes or subscribes to Ship and Hail.
     void publish();
     void subscribe();
+    // A committed region of berths.
+    RegionHandle berths(unsigned long lower, unsigned long upper);
+    // Sets one of its own switches through the MOM.
+    void turnOn(Text parameter);
     // Returns when each has heard of all that the others did, with no callbacks left over.
     static void synchronize(std::initializer_list<Federate *> federates);
 
@@ -47,6 +51,7 @@ public:
     AttributeHandle position, cargo;
     InteractionClassHandle hail;
     ParameterHandle words;
+    DimensionHandle berth;
 
     // Runs in each callback, before it is written down.
     std::function<void()> onCallback;
@@ -54,6 +59,7 @@ public:
     ObjectInstanceHandle instance;
     MessageRetractionHandle retraction;
     FederateHandle producer;
+    FederateHandle restoredAs;
     AttributeHandleValueMap attributes;
     ParameterHandleValueMap parameters;
     FederationExecutionInformationVector federations;

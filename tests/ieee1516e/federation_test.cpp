@@ -190,13 +190,6 @@ void encoded_handles_mean_the_same_to_others(void **) {
     assert_throws(CouldNotDecode, rti.decodeAttributeHandle(noTag));
 }
 
-void services_not_offered_say_so(void **) {
-    const Federate federate(newFederationName(), L"saver");
-    assert_throws_saying(RTIinternalError, L"does not offer the service requestFederationSave",
-                         federate.rti->requestFederationSave(L"now"));
-    assert_throws_saying(RTIinternalError, L"createRegion", federate.rti->createRegion({}));
-}
-
 // Leaves that many callbacks waiting.
 void queueCallbacks(Federate &federate, int count) {
     for (int i = 0; i < count; ++i) federate.rti->reserveObjectInstanceName(newFederationName());
@@ -292,7 +285,6 @@ int main() {
         cmocka_unit_test(names_and_handles_map_both_ways),
         cmocka_unit_test(dimensions_come_from_the_model),
         cmocka_unit_test(encoded_handles_mean_the_same_to_others),
-        cmocka_unit_test(services_not_offered_say_so),
         cmocka_unit_test(evoking_tells_whether_more_is_waiting),
         cmocka_unit_test(evoking_waits_its_minimum),
         cmocka_unit_test(what_a_callback_throws_comes_out_of_evoke),

@@ -72,10 +72,10 @@ void threads_send_and_evoke_through_shared_ambassadors(void **) {
     });
     int counts[senders] = {};
     for (int i = 0; i < senders * messages; ++i) {
-        int sequence = -1, thread = 0;
-        assert_int_equal(std::sscanf(receiver.next().c_str(), "receive Hail [%d] '%d'", &sequence, &thread),
-                         2);
-        assert_int_equal(sequence, counts[thread]++);
+        const std::string line = receiver.next();
+        const int thread = std::stoi(line.substr(line.find('\'') + 1));
+        assert_in_range(thread, 0, senders - 1);
+        assert_int_equal(line.find("receive Hail [" + std::to_string(counts[thread]++) + "]"), 0);
     }
 }
 

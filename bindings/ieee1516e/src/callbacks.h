@@ -7,6 +7,6 @@
 
 namespace weft::ieee1516e {
 
-std::unique_ptr<Listener> newListener(rti1516e::FederateAmbassador &federate);
+std::unique_ptr<Listener> newListener(Connection &connection, rti1516e::FederateAmbassador &federate);
 
 } // namespace weft::ieee1516e

@@ -7,6 +7,7 @@
 #include "time_rules.h"
 #include "value_storage.h"
 
+#include <RTI/RangeBounds.h>
 #include <RTI/Typedefs.h>
 #include <RTI/time/HLAfloat64Time.h>
 #include <RTI/time/HLAinteger64Time.h>
@@ -15,7 +16,12 @@ namespace weft::ieee1516e {
 
 using namespace rti1516e;
 
+// For arguments of the C API that a service of this edition lacks.
+inline constexpr weft_bytes noTag{};
+inline constexpr weft_time noTime{};
+
 inline bool toC(bool value) { return value; }
+inline bool fromC(bool value) { return value; }
 inline double fromC(double value) { return value; }
 inline unsigned long fromC(uint64_t value) { return value; }
 
@@ -31,16 +37,41 @@ inline weft_bytes toC(const VariableLengthData &value) { return VariableLengthDa
 
 // The enumerations have the same values, and the C API refuses those that are out of range.
 static_assert(int{TIMESTAMP} == WEFT_ORDER_TIMESTAMP && int{BEST_EFFORT} == WEFT_BEST_EFFORT &&
-              int{DELETE_OBJECTS} == WEFT_RESIGN_DELETE && int{NO_ACTION} == WEFT_RESIGN_NO_ACTION);
+              int{DELETE_OBJECTS} == WEFT_RESIGN_DELETE && int{NO_ACTION} == WEFT_RESIGN_NO_ACTION &&
+              int{SUPPORT_SERVICES} == WEFT_GROUP_SUPPORT);
 inline weft_order toC(OrderType order) { return static_cast<weft_order>(order); }
 inline OrderType fromC(weft_order order) { return static_cast<OrderType>(order); }
 inline weft_transportation toC(TransportationType type) { return static_cast<weft_transportation>(type); }
 inline TransportationType fromC(weft_transportation type) { return static_cast<TransportationType>(type); }
 inline weft_resign_action toC(ResignAction action) { return static_cast<weft_resign_action>(action); }
 inline ResignAction fromC(weft_resign_action action) { return static_cast<ResignAction>(action); }
+inline weft_service_group toC(ServiceGroup group) { return static_cast<weft_service_group>(group); }
+
+inline weft_range toC(const RangeBounds &bounds) { return {bounds.getLowerBound(), bounds.getUpperBound()}; }
+inline RangeBounds fromC(weft_range range) { return {range.lower, range.upper}; }
 
 template <class Handle> auto toC(const std::set<Handle> &handles) {
     return CArray<decltype(toC(Handle()))>(handles, [](const Handle &handle) { return toC(handle); });
+}
+
+// Pairs of attributes and regions, with the arrays that they point into.
+class CAttributeRegions {
+public:
+    explicit CAttributeRegions(const AttributeHandleSetRegionHandleSetPairVector &pairs);
+    CAttributeRegions(const CAttributeRegions &) = delete;
+    CAttributeRegions &operator=(const CAttributeRegions &) = delete;
+
+    const weft_attribute_regions *data() const { return pairs_.data(); }
+    size_t size() const { return pairs_.size(); }
+
+private:
+    std::vector<weft_attribute> attributes_;
+    std::vector<weft_region> regions_;
+    std::vector<weft_attribute_regions> pairs_;
+};
+
+inline CAttributeRegions toC(const AttributeHandleSetRegionHandleSetPairVector &pairs) {
+    return CAttributeRegions(pairs);
 }
 
 template <class Item> auto setFromC(const Item *items, size_t count) {

@@ -51,6 +51,18 @@ auto sendInteraction(const Call &rti, const InteractionClassHandle &interactionC
 }
 
 template <class... Time>
+auto sendInteractionWithRegions(const Call &rti, const InteractionClassHandle &interactionClass,
+                                const ParameterHandleValueMap &values, const RegionHandleSet &regions,
+                                const VariableLengthData &tag, const Time &...time) {
+    Envelope envelope(tag, time...);
+    const auto valuesInC = toC(values);
+    const auto regionsInC = toC(regions);
+    check(weft_send_in_regions(rti, toC(interactionClass), valuesInC.data(), valuesInC.size(),
+                               regionsInC.data(), regionsInC.size(), envelope.options()));
+    return envelope.receipt(time...);
+}
+
+template <class... Time>
 auto deleteObjectInstance(const Call &rti, const ObjectInstanceHandle &instance,
                           const VariableLengthData &tag, const Time &...time) {
     Envelope envelope(tag, time...);

@@ -41,12 +41,26 @@ template <class Query> DimensionHandleSet queryDimensions(Query query) {
     return setFromC(dimensions.data(), count);
 }
 
+class Subscription {
+public:
+    explicit Subscription(bool active, Text rate = L"")
+        : rate_(toC(rate)), options_{!active, nullIfEmpty(rate_)} {}
+    Subscription(const Subscription &) = delete;
+    Subscription &operator=(const Subscription &) = delete;
+
+    const weft_subscribe_options *options() const { return &options_; }
+
+private:
+    std::string rate_;
+    weft_subscribe_options options_;
+};
+
 } // namespace
 
 void connect(Connection &connection, FederateAmbassador &federate, CallbackModel model, Text settings) {
     if (model != HLA_IMMEDIATE && model != HLA_EVOKED)
         fail(WEFT_E_UNSUPPORTED_CALLBACK_MODEL, "the callback model is neither HLA_IMMEDIATE nor HLA_EVOKED");
-    connection.connect(newListener(federate), nullIfEmpty(toC(settings)), model == HLA_IMMEDIATE);
+    connection.connect(newListener(connection, federate), nullIfEmpty(toC(settings)), model == HLA_IMMEDIATE);
 }
 
 void createFederationExecution(const Call &rti, Text federation, Text module, Text timeName) {
@@ -93,18 +107,44 @@ void registerFederationSynchronizationPoint(const Call &rti, Text label, const V
 void subscribeObjectClassAttributes(const Call &rti, const ObjectClassHandle &objectClass,
                                     const AttributeHandleSet &attributes, bool active, Text rate) {
     const auto attributesInC = toC(attributes);
-    const std::string rateInC = toC(rate);
-    weft_subscribe_options options{};
-    options.passive = !active;
-    options.update_rate = nullIfEmpty(rateInC);
     check(weft_subscribe_attributes(rti, toC(objectClass), attributesInC.data(), attributesInC.size(),
-                                    &options));
+                                    Subscription(active, rate).options()));
 }
 
 void subscribeInteractionClass(const Call &rti, const InteractionClassHandle &interactionClass, bool active) {
-    weft_subscribe_options options{};
-    options.passive = !active;
-    check(weft_subscribe_interaction(rti, toC(interactionClass), &options));
+    check(weft_subscribe_interaction(rti, toC(interactionClass), Subscription(active).options()));
+}
+
+void subscribeObjectClassAttributesWithRegions(const Call &rti, const ObjectClassHandle &objectClass,
+                                               const AttributeHandleSetRegionHandleSetPairVector &regions,
+                                               bool active, Text rate) {
+    const auto regionsInC = toC(regions);
+    check(weft_subscribe_in_regions(rti, toC(objectClass), regionsInC.data(), regionsInC.size(),
+                                    Subscription(active, rate).options()));
+}
+
+void subscribeInteractionClassWithRegions(const Call &rti, const InteractionClassHandle &interactionClass,
+                                          const RegionHandleSet &regions, bool active) {
+    const auto regionsInC = toC(regions);
+    check(weft_subscribe_interaction_in_regions(rti, toC(interactionClass), regionsInC.data(),
+                                                regionsInC.size(), Subscription(active).options()));
+}
+
+void attributeOwnershipDivestitureIfWanted(const Call &rti, const ObjectInstanceHandle &instance,
+                                           const AttributeHandleSet &attributes,
+                                           AttributeHandleSet &divested) {
+    const auto attributesInC = toC(attributes);
+    std::vector<weft_attribute> given(attributes.size());
+    size_t count = 0;
+    check(weft_divest_if_wanted(rti, toC(instance), attributesInC.data(), attributesInC.size(), noTag,
+                                given.data(), &count));
+    divested = setFromC(given.data(), count);
+}
+
+void queryAttributeOwnership(const Call &rti, const ObjectInstanceHandle &instance,
+                             const AttributeHandle &attribute) {
+    const weft_attribute attributeInC = toC(attribute);
+    check(weft_query_ownership(rti, toC(instance), &attributeInC, 1));
 }
 
 bool queryGALT(const Call &rti, LogicalTime &time) { return queryTime(rti, weft_query_galt, time); }
@@ -136,12 +176,9 @@ DimensionHandleSet getAvailableDimensionsForInteractionClass(const Call &rti,
         [&](auto... answer) { return weft_interaction_dimensions(rti, toC(interactionClass), answer...); });
 }
 
-// [10.32] The groups' numbers are already points of the MIM's dimension HLAserviceGroup.
-unsigned long normalizeServiceGroup(const Call &rti, ServiceGroup group) {
-    joinedTimeKind(rti);
-    const auto number = static_cast<unsigned long>(group);
-    if (number > SUPPORT_SERVICES) fail(WEFT_E_INVALID_SERVICE_GROUP, "there is no such service group");
-    return number;
+DimensionHandleSet getDimensionHandleSet(const Call &rti, const RegionHandle &region) {
+    return queryDimensions(
+        [&](auto... answer) { return weft_region_dimensions(rti, toC(region), answer...); });
 }
 
 } // namespace weft::ieee1516e::services

@@ -34,6 +34,17 @@ void registerFederationSynchronizationPoint(const Call &rti, Text label, const V
 void subscribeObjectClassAttributes(const Call &rti, const ObjectClassHandle &objectClass,
                                     const AttributeHandleSet &attributes, bool active, Text rate);
 void subscribeInteractionClass(const Call &rti, const InteractionClassHandle &interactionClass, bool active);
+void subscribeObjectClassAttributesWithRegions(const Call &rti, const ObjectClassHandle &objectClass,
+                                               const AttributeHandleSetRegionHandleSetPairVector &regions,
+                                               bool active, Text rate);
+void subscribeInteractionClassWithRegions(const Call &rti, const InteractionClassHandle &interactionClass,
+                                          const RegionHandleSet &regions, bool active);
+
+void attributeOwnershipDivestitureIfWanted(const Call &rti, const ObjectInstanceHandle &instance,
+                                           const AttributeHandleSet &attributes,
+                                           AttributeHandleSet &divested);
+void queryAttributeOwnership(const Call &rti, const ObjectInstanceHandle &instance,
+                             const AttributeHandle &attribute);
 
 bool queryGALT(const Call &rti, LogicalTime &time);
 bool queryLITS(const Call &rti, LogicalTime &time);
@@ -46,6 +57,6 @@ DimensionHandleSet getAvailableDimensionsForClassAttribute(const Call &rti,
                                                            const AttributeHandle &attribute);
 DimensionHandleSet getAvailableDimensionsForInteractionClass(const Call &rti,
                                                              const InteractionClassHandle &interactionClass);
-unsigned long normalizeServiceGroup(const Call &rti, ServiceGroup group);
+DimensionHandleSet getDimensionHandleSet(const Call &rti, const RegionHandle &region);
 
 } // namespace weft::ieee1516e::services

@@ -68,7 +68,7 @@ VariableLengthData &VariableLengthData::operator=(VariableLengthData const &othe
     return *this;
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): it may have to copy.
+// NOLINTNEXTLINE(bugprone-exception-escape,performance-noexcept-move-constructor): it may have to copy.
 VariableLengthData &VariableLengthData::operator=(VariableLengthData &&other) {
     const bool movable = other._impl && other._impl->kind == Kind::owned;
     replace(_impl, movable ? std::exchange(other._impl, nullptr) : shareOrCopy(other._impl));

@@ -19,6 +19,7 @@ public:
     ~VariableLengthData();
     VariableLengthData &operator=(VariableLengthData const &other);
     // Not noexcept: bytes that `other` borrowed or took are copied.
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor)
     VariableLengthData &operator=(VariableLengthData &&other);
 
     // Holds until this object is changed or destroyed.

@@ -18,8 +18,4 @@ inline void check(weft_status status) {
     if (status != WEFT_OK) fail(status, weft_error_message());
 }
 
-[[noreturn]] inline void refuseUnoffered(const char *service) {
-    throw Failure{WEFT_E_RTI_INTERNAL_ERROR, std::string("Weft does not offer the service ") + service};
-}
-
 } // namespace weft
