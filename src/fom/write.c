@@ -89,7 +89,7 @@ static void write_document(writer *out, const weft_fom_node *root) {
     expect(out, xmlTextWriterEndDocument(out->xml));
 }
 
-static weft_status write_module(const weft_fom_module *module, char **text, size_t *size) {
+weft_status weft_fom_write_module(const weft_fom_module *module, char **text, size_t *size) {
     writer out = {.is_hla4 = module->edition == WEFT_FOM_2025};
     weft_xml_scope outer = weft_xml_enter(NULL, NULL);
     xmlOutputBuffer *buffer = xmlOutputBufferCreateIO(on_output, NULL, &out, NULL);
@@ -114,7 +114,7 @@ static weft_status write_module(const weft_fom_module *module, char **text, size
 weft_status weft_fom_write(const weft_fom *fom, char **text, size_t *size) {
     weft_fom_module flat = {0};
     weft_status status = weft_fom_flatten(fom, &flat);
-    if (status == WEFT_OK) status = write_module(&flat, text, size);
+    if (status == WEFT_OK) status = weft_fom_write_module(&flat, text, size);
     weft_arena_free(&flat.arena);
     return status;
 }

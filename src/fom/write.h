@@ -8,4 +8,7 @@
  * the caller frees. Of the standard MIM it holds only what the modules repeat. */
 weft_status weft_fom_write(const weft_fom *fom, char **text, size_t *size);
 
+/* The same, for one module as it was read. */
+weft_status weft_fom_write_module(const weft_fom_module *module, char **text, size_t *size);
+
 #endif

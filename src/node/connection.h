@@ -37,6 +37,7 @@ typedef struct {
     weft_link *link; /* of the attempt under way */
     weft_address address;
     bool started_by_hand; /* so it is not for a federate to start it again */
+    bool never_starts;    /* a tool that only looks on */
     int64_t gone_ns, retry_ns;
     char why[96];
 } weft_dial;
