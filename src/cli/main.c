@@ -11,6 +11,8 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"serve", "coordinate federations across hosts", weft_command_serve},
+    {"top", "show federates, times, rates and queues live", weft_command_top},
+    {"why", "say who holds a federation up, or why nothing arrives", weft_command_why},
     {"fom", "summarise, check or merge object models", weft_command_fom},
     {"record", "write what a federation sends to a file", weft_command_record},
     {"replay", "play a recording back as a federate", weft_command_replay},

@@ -1,6 +1,7 @@
 /* Taking records in: back into their sender's order across routes, then into step with the log. */
 #include <string.h>
 
+#include "rti/inspect.h"
 #include "rti/internal.h"
 
 /* Copies a record's fixed part out of reach of its sender. */
@@ -142,6 +143,7 @@ static weft_status take_note(weft_lrc *lrc, const weft_note *note) {
     if (lrc->in.self && (note->type == WEFT_RECORD_SNAPSHOT || note->type == WEFT_RECORD_STATE ||
                          note->type == WEFT_RECORD_RESTORED))
         return weft_take_restore_note(lrc, note);
+    if (note->type == WEFT_RECORD_INSPECTION) return weft_answer_inspection(lrc, note->option);
     if (note->type == WEFT_RECORD_EVICTED)
         return weft_fail(WEFT_E_NOT_CONNECTED, "the coordinator declared this federate lost: %s", note->text);
     if (note->type != WEFT_RECORD_REPLY) return weft_fail_malformed("record from the coordinator");

@@ -42,6 +42,7 @@ weft_status weft_sequencer_publish(weft_sequencer *sequencer, weft_replica *fede
     weft_replica_judge(federation, entry);
     WEFT_TRY(weft_replica_apply(federation, entry));
     weft_replica_advance(federation, entry);
+    if (entry->kind != WEFT_ENTRY_REGIONS) venue->owned.count = 0;
     if (venue->journal && weft_note_send(entry, venue->journal)) give_up_journal(sequencer, federation);
     if (venue->absent && weft_note_send(entry, &venue->tail.outlet)) venue->tail_position = UINT64_MAX;
     weft_client *author = NULL;
@@ -83,6 +84,7 @@ static void free_federation(weft_replica *federation) {
     }
     weft_parts_free(&venue->restoring);
     weft_parts_free(&venue->tail.parts);
+    weft_vec_free(&venue->owned);
     free(venue);
     weft_replica_free(federation);
 }
@@ -213,6 +215,7 @@ static weft_status resign(weft_sequencer *sequencer, weft_client *client, const 
 
 void weft_sequencer_drop(weft_sequencer *sequencer, weft_client *client, const char *reason) {
     weft_replica *federation = client->federation;
+    weft_sequencer_forget_inspector(sequencer, client);
     if (!federation) return;
     const weft_member *member = weft_replica_member(federation, client->member);
     weft_sequencer_report(sequencer, "%s: %s was lost: %s", federation->name, member->name, reason);
@@ -271,6 +274,7 @@ static weft_status answer(weft_sequencer *sequencer, weft_client *client, const 
     case WEFT_REQUEST_RESIGN: reply.option = resign(sequencer, client, request); break;
     case WEFT_REQUEST_MEMBERS: reply.option = list_members(sequencer, request->name, &data); break;
     case WEFT_REQUEST_RESUME: reply.option = weft_sequencer_resume(sequencer, client, request); break;
+    case WEFT_REQUEST_INSPECT: reply.option = weft_sequencer_inspect(sequencer, client, request); break;
     case WEFT_REQUEST_SEVERED: return client->outdated ? WEFT_OK : note_severed(sequencer, client, request);
     case WEFT_REQUEST_RESTORED: client->outdated = false; return WEFT_OK;
     default: return weft_fail_malformed("request");
@@ -333,6 +337,10 @@ weft_status weft_sequencer_receive(weft_sequencer *sequencer, weft_client *clien
     weft_note note;
     WEFT_TRY(weft_note_read(sequencer->scratch.items, size, &note));
     if (note.type == WEFT_RECORD_REQUEST) return answer(sequencer, client, &note);
+    if (note.type == WEFT_RECORD_INSPECTION) {
+        weft_sequencer_pass_answer(sequencer, client, &note);
+        return WEFT_OK;
+    }
     bool is_entry =
         note.type == WEFT_RECORD_ENTRY && note.kind > WEFT_ENTRY_LEAVE && note.kind < WEFT_ENTRY_OUTCOME;
     weft_replica *federation = client->federation;
@@ -350,4 +358,5 @@ void weft_sequencer_free(weft_sequencer *sequencer) {
     WEFT_EACH_ENTRY (entry, &sequencer->federations.by_hash) free_federation(entry->value);
     weft_name_map_free(&sequencer->federations);
     weft_vec_free(&sequencer->scratch);
+    weft_vec_free(&sequencer->inspectors);
 }

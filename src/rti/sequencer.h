@@ -18,6 +18,11 @@ typedef struct weft_client {
     /* After a restart, the sequencer keeps one of these for each member until that is back. */
     bool absent, vouched_for;
     weft_parts_outlet relayed;
+
+    uint64_t inspection; /* an inspector's latest, by number */
+    bool wants_detail;
+    bool questioned[2];   /* a member owes an answer; by whether it is in detail */
+    uint64_t answered[2]; /* the latest inspection when it last answered */
 } weft_client;
 
 /* What the sequencer needs of the world. Any may be NULL. */
@@ -41,6 +46,8 @@ typedef struct {
     bool unclaimed;         /* it had members before the restart, and none has come back */
     weft_parts_outlet tail; /* while any are absent, the entries since `tail_position` */
     uint64_t tail_position;
+    WEFT_VEC(uint64_t)
+    owned; /* instances for each member; counted for an inspector, and emptied by a change */
 } weft_venue;
 
 typedef struct {
@@ -48,6 +55,8 @@ typedef struct {
     bool urgent; /* an outlet holds something that should not wait; the caller flushes them and clears this */
     WEFT_VEC(uint64_t) scratch;
     weft_keeper keeper;
+    WEFT_VEC(weft_client *) inspectors;
+    uint64_t inspections;
 } weft_sequencer;
 
 static inline weft_client weft_client_new(weft_outlet *outlet) {

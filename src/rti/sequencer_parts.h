@@ -38,8 +38,15 @@ weft_status weft_sequencer_end_ceremony(weft_sequencer *sequencer, weft_replica 
 weft_member *weft_absent_member(const weft_replica *federation, weft_bytes contact);
 /* Gives the member's place to the client. What was relayed meanwhile follows the reply. */
 void weft_sequencer_seat(weft_member *member, weft_replica *federation, weft_client *client);
+weft_status weft_sequencer_keep_parting(weft_replica *federation, const weft_note *note);
 void weft_client_pass_relayed(weft_client *client);
 void weft_absentee_free(weft_replica *federation, weft_client *absentee);
 weft_status weft_sequencer_resume(weft_sequencer *sequencer, weft_client *client, const weft_note *request);
+
+/* ---- inspect_sequencer.c ---- */
+
+weft_status weft_sequencer_inspect(weft_sequencer *sequencer, weft_client *client, const weft_note *request);
+void weft_sequencer_pass_answer(weft_sequencer *sequencer, weft_client *member, weft_note *answer);
+void weft_sequencer_forget_inspector(weft_sequencer *sequencer, weft_client *client);
 
 #endif

@@ -33,7 +33,9 @@ typedef enum {
     WEFT_RECORD_CAP,
     WEFT_RECORD_RETRACT,
     /* A note that a federate queues for its own handler */
-    WEFT_RECORD_NOTICE
+    WEFT_RECORD_NOTICE,
+    /* A note between the coordinator and an inspector or a federate; see inspect.h */
+    WEFT_RECORD_INSPECTION
 } weft_record_type;
 
 /* The fields of weft_note that each kind uses stand beside it. An author of 1 marks a request that is being
@@ -49,8 +51,10 @@ typedef enum {
     WEFT_REQUEST_RESUME,  /* text: federation, author, subject: generation, number: entries received, list:
                              contact, data: linked peers.  */
     /* These have no reply */
-    WEFT_REQUEST_SEVERED, /* subject: peer, option: 1 if it broke the protocol */
-    WEFT_REQUEST_RESTORED /* what follows is from the restored federate */
+    WEFT_REQUEST_SEVERED,  /* subject: peer, option: 1 if it broke the protocol */
+    WEFT_REQUEST_RESTORED, /* what follows is from the restored federate */
+    /* Its reply follows the notes of inspect.h */
+    WEFT_REQUEST_INSPECT /* name, or none for all; option: 1 for detail and a snapshot */
 } weft_request_kind;
 
 /* Entries by a federate carry its fence, if they need one, in `list`. */
