@@ -102,7 +102,9 @@ class Referee:
 
     def judge_damage(self, team: str, text: str, hits: Counter[str], warned: list[str]) -> None:
         self.case.assertEqual(re.findall(r"(\w+) ducks", text), warned)
-        struck = {name: self.students[name] for name in self.members(team) if hits[name] and name not in warned}
+        struck = {
+            name: self.students[name] for name in self.members(team) if hits[name] and name not in warned
+        }
         for name, student in struck.items():
             student.cleanliness = max(0, student.cleanliness - 10 * hits[name])
         expected = [(name, str(student.cleanliness)) for name, student in struck.items()]
@@ -114,7 +116,9 @@ class Referee:
         self.seen.update(left=len(leavers))
 
     def judge_defections(self, told: dict[str, str]) -> None:
-        moves, as_blue_tells = (re.findall(r"(\w+) defects, and is now (.+)\.", text) for text in told.values())
+        moves, as_blue_tells = (
+            re.findall(r"(\w+) defects, and is now (.+)\.", text) for text in told.values()
+        )
         self.case.assertEqual(moves, as_blue_tells)
         self.case.assertLessEqual(set(self.members("between teams")), {name for name, _ in moves})
         for name, now in moves:
