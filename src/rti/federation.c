@@ -15,6 +15,7 @@ static weft_status request(weft_lrc *lrc, weft_note note) {
     weft_pool_give(&lrc->inbox.pool, lrc->request);
     lrc->request = item;
     lrc->replied = lrc->request_repeated = false;
+    lrc->request_sent = lrc->coordinator;
     return lrc->coordinator ? weft_lrc_vital(lrc, weft_send_item(item, lrc->coordinator)) : WEFT_OK;
 }
 
@@ -47,7 +48,9 @@ weft_status weft_lrc_join(weft_lrc *lrc, const char *federation, const char *nam
     if (type && *type) WEFT_TRY(weft_check_name(type, "federate type", WEFT_E_INVALID_ARGUMENT));
     weft_parts *parts = weft_lrc_parts(lrc);
     weft_parts_add_text(parts, type ? type : "");
-    if (parts->out_of_memory) return weft_fail_memory();
+    lrc->join_modules.bytes.count = 0;
+    weft_parts_add(&lrc->join_modules, modules.data, modules.size);
+    if (parts->out_of_memory || lrc->join_modules.out_of_memory) return weft_fail_memory();
     return request(lrc, (weft_note){.kind = WEFT_REQUEST_JOIN,
                                     .name = name,
                                     .text = federation,
@@ -62,7 +65,7 @@ static weft_status check_action(weft_resign_action action) {
 }
 
 /* [4.10] Nothing may stay owned, and no acquisition pending. */
-static weft_status check_resign(weft_lrc *lrc, weft_resign_action action) {
+weft_status weft_lrc_check_resign(weft_lrc *lrc, weft_resign_action action) {
     WEFT_TRY(check_action(action));
     if (action == WEFT_RESIGN_CANCEL_THEN_DELETE_THEN_DIVEST) return WEFT_OK;
     WEFT_TRY(weft_log_await(lrc, WEFT_MAX(lrc->in.ownership_entry, lrc->in.unpublishing_entry)));
@@ -83,10 +86,11 @@ static weft_status check_resign(weft_lrc *lrc, weft_resign_action action) {
 }
 
 static weft_status resign(weft_lrc *lrc, weft_resign_action action, bool ordered) {
-    WEFT_TRY(check_resign(lrc, action));
+    WEFT_TRY(weft_lrc_check_resign(lrc, action));
     weft_retraction_finish_removals(lrc, true);
     weft_note note = {WEFT_RECORD_REQUEST, WEFT_REQUEST_RESIGN, .subject = ordered, .option = action};
     WEFT_TRY(weft_log_fence(lrc, &note.list));
+    weft_leave_relayed(lrc);
     if (ordered)
         weft_tell_coordinator(lrc, &note);
     else

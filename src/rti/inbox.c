@@ -38,12 +38,17 @@ void weft_inbox_push(weft_lrc *lrc, weft_queue *queue, weft_item *item) {
     weft_queue_push(queue, item);
 }
 
+static void queue_notice(weft_lrc *lrc, weft_queue *queue, weft_item *item) {
+    if (weft_notice_kind(item) == WEFT_EVENT_OWNERSHIP_ACQUIRED) weft_note_acquisition(lrc, item, false);
+    weft_inbox_push(lrc, queue, item);
+}
+
 void weft_notify(weft_lrc *lrc, weft_note notice) {
     notice.type = WEFT_RECORD_NOTICE;
     weft_item *item;
     if (weft_lrc_vital(lrc, weft_note_to_item(&notice, &lrc->inbox.pool, &item))) return;
     bool passes = lrc->in.freeze && weft_passes_freeze(notice.kind);
-    weft_inbox_push(lrc, passes ? &lrc->inbox.ceremony : &lrc->inbox.notices, item);
+    queue_notice(lrc, passes ? &lrc->inbox.ceremony : &lrc->inbox.notices, item);
 }
 
 void weft_notify_about(weft_lrc *lrc, weft_note notice, const weft_set *attributes) {
@@ -78,7 +83,7 @@ void weft_inbox_restore(weft_lrc *lrc, weft_item *item, bool ordered) {
     if (item->sender)
         queue_message(lrc, item, &message, ordered);
     else
-        weft_inbox_push(lrc, &lrc->inbox.notices, item);
+        queue_notice(lrc, &lrc->inbox.notices, item);
 }
 
 bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size,
@@ -113,11 +118,23 @@ bool weft_inbox_take_message(weft_lrc *lrc, weft_peer *peer, const void *record,
     return false;
 }
 
+static bool open_notice(weft_lrc *lrc, const weft_item *item, weft_event *event) {
+    unsigned kind = weft_notice_kind(item);
+    if (kind == WEFT_EVENT_OWNERSHIP_ACQUIRED) weft_note_acquisition(lrc, item, true);
+    bool to_owner = kind == WEFT_EVENT_RELEASE_REQUESTED || kind == WEFT_EVENT_CONFIRM_DIVESTITURE;
+    return weft_event_from_notice(lrc, item, event) &&
+           (!to_owner ||
+            weft_narrow_to_owned(lrc, event->about.instance, event->about.attributes, &event->about.count));
+}
+
 static bool open_item(weft_lrc *lrc, weft_item *item, weft_order order, weft_event *event) {
     weft_message message;
-    if (!item->sender) return weft_event_from_notice(lrc, item, event);
+    if (!item->sender) return open_notice(lrc, item, event);
     return !item->cancelled && weft_message_open(item->record, item->size, &message) &&
-           weft_event_from_message(lrc, item->sender, &message, order, event);
+           weft_event_from_message(lrc, item->sender, &message, order, event) &&
+           (message.head.kind != WEFT_MESSAGE_PROVIDE ||
+            weft_narrow_to_owned(lrc, event->provide.instance, event->provide.attributes,
+                                 &event->provide.count));
 }
 
 static void discard_ordered(weft_lrc *lrc, weft_item *item) {

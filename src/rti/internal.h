@@ -40,6 +40,8 @@ weft_status weft_resign_by_order(weft_lrc *lrc, weft_resign_action action);
 
 /* ---- resume.c ---- */
 
+/* Ahead of a resignation: has the coordinator journal the relayed records that may not have arrived yet. */
+void weft_leave_relayed(weft_lrc *lrc);
 void weft_take_resume_reply(weft_lrc *lrc, const weft_note *reply);
 
 /* ---- log.c ---- */
@@ -99,6 +101,8 @@ static inline void weft_peer_commit(weft_lrc *lrc) { lrc->open_outlet->commit(lr
 void *weft_peer_reserve_datagram(weft_lrc *lrc, weft_peer *peer, size_t size);
 void weft_peer_send(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size);
 void weft_peer_send_at_once(weft_lrc *lrc, weft_peer *peer, const void *record, size_t size, bool patient);
+/* The relayed records that the peer may not have, as parts. */
+weft_bytes weft_peer_unacknowledged(const weft_peer *peer);
 /* Sends again what the peer has not acknowledged of the relayed records. */
 void weft_peer_repeat_relayed(weft_lrc *lrc, weft_peer *peer, weft_outlet *outlet);
 void *weft_loopback_reserve(weft_lrc *lrc, size_t size);
@@ -184,6 +188,8 @@ static inline weft_audience *weft_audience_of(weft_lrc *lrc, weft_tree tree, uin
 void weft_audience_free(weft_audience *audience);
 /* The nearest class, at or above this one, that this federate subscribes to; or 0. */
 uint32_t weft_nearest_subscribed(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+/* The same, strictly above it. */
+uint32_t weft_next_subscribed(const weft_lrc *lrc, weft_tree tree, uint32_t class_id);
 
 /* ---- declarations.c ---- */
 
@@ -220,7 +226,17 @@ void weft_match_begin_interaction(weft_lrc *lrc, weft_audience *audience);
 void weft_match_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count,
                             weft_audience *audience);
 bool weft_match_own_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count);
-/* Whether an owned attribute lies in any of a request's regions: parts, each a set and then bounds. */
+/* For a MOM instance, which lies at one place. The second gives what this federate wants, as a scratch set.
+ */
+void weft_match_mom_update(weft_lrc *lrc, uint32_t class_id, const weft_bound *place,
+                           const weft_set *attributes, weft_audience *audience);
+const weft_set *weft_match_own_mom_update(weft_lrc *lrc, uint32_t class_id, const weft_bound *place,
+                                          const weft_set *attributes);
+/* Whether this federate's subscription at just this class takes an attribute that was sent in these regions.
+ */
+bool weft_match_sent(weft_lrc *lrc, weft_tree tree, uint32_t class_id, uint32_t attribute,
+                     weft_bytes regions);
+/* Whether an owned attribute lies in any of the regions that a request was sent in. */
 bool weft_match_request(const weft_lrc *lrc, const weft_object *object, uint32_t attribute,
                         weft_bytes regions);
 
@@ -233,7 +249,15 @@ weft_status weft_write_pairs(weft_lrc *lrc, uint32_t class_id, const weft_attrib
 weft_status weft_own_area(const weft_lrc *lrc, uint64_t region, const weft_area **area);
 weft_status weft_check_region_context(weft_lrc *lrc, weft_tree tree, uint32_t class_id, uint32_t attribute,
                                       const weft_area *area);
-void weft_area_write(const weft_area *area, weft_parts *parts);
+/* A message's extra lists the regions that it was sent in, each with the attributes that it is for. */
+typedef struct {
+    uint64_t id;
+    const weft_bound *bounds;
+    size_t count;
+    weft_set attributes;
+} weft_sent_region;
+void weft_sent_region_write(const weft_area *area, const weft_set *attributes, weft_parts *parts);
+bool weft_sent_region_take(weft_bytes *rest, weft_sent_region *region);
 
 /* ---- ownership.c ---- */
 
@@ -247,6 +271,10 @@ static inline weft_status weft_settled_known(weft_lrc *lrc, uint64_t instance, w
 weft_status weft_check_no_bid(const weft_lrc *lrc, const weft_object *object, const weft_set *attributes);
 /* Tells of what is on offer and that this federate could take, among `attributes` if they are given. */
 void weft_tell_offers(weft_lrc *lrc, const weft_known *known, const weft_set *attributes, weft_bytes tag);
+/* As the notice of an acquisition is queued, and again as it is `told`. */
+void weft_note_acquisition(weft_lrc *lrc, const weft_item *item, bool told);
+/* Keeps in an event for an owner the attributes that its own calls have left it. False if none are left. */
+bool weft_narrow_to_owned(weft_lrc *lrc, weft_instance instance, const weft_attribute *list, size_t *count);
 void weft_on_ownership(void *context, const weft_ownership_news *news, const weft_note *entry);
 void weft_on_ownership_moved(void *context, const weft_object *object, const weft_set *attributes,
                              uint32_t from, uint32_t to);
@@ -328,8 +356,11 @@ static inline bool weft_passes_freeze(unsigned kind) {
     return weft_is_connection_event(kind) ||
            (kind >= WEFT_EVENT_SAVE_INITIATED && kind <= WEFT_EVENT_RESTORE_STATUS);
 }
+static inline unsigned weft_notice_kind(const weft_item *item) {
+    return item->size > 1 ? ((const uint8_t *)item->record)[1] : 0;
+}
 static inline bool weft_item_passes_freeze(const weft_item *item) {
-    return !item->sender && weft_passes_freeze(((const uint8_t *)item->record)[1]); /* a note's kind */
+    return !item->sender && weft_passes_freeze(weft_notice_kind(item));
 }
 /* About an instance and some of its attributes, unless there are none. */
 void weft_notify_about(weft_lrc *lrc, weft_note notice, const weft_set *attributes);

@@ -118,6 +118,10 @@ void weft_log_catch_up(weft_lrc *lrc) {
 }
 
 void weft_log_take(weft_lrc *lrc, weft_item *item, const weft_note *entry) {
+    if (lrc->in.superseded) {
+        weft_pool_give(&lrc->inbox.pool, item);
+        return;
+    }
     weft_queue_push(&lrc->in.log, item);
     weft_peer *author = weft_lrc_peer(lrc, entry->author);
     bool own = entry->author == lrc->in.self->id, joins = entry->kind == WEFT_ENTRY_JOIN;

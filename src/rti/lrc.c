@@ -159,6 +159,7 @@ void weft_lrc_free(weft_lrc *lrc) {
     free(lrc->request);
     weft_inbox_free(&lrc->inbox);
     weft_parts_free(&lrc->parts);
+    weft_parts_free(&lrc->join_modules);
     weft_vec_free(&lrc->value_ways);
     weft_vec_free(&lrc->listeners);
     weft_vec_free(&lrc->requested);

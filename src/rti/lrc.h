@@ -49,11 +49,18 @@ typedef struct {
     int64_t due_ns;
 } weft_throttle;
 
+typedef struct {
+    uint32_t attribute;
+    double hertz;
+} weft_advised_rate;
+
 /* What most known instances do without. */
 typedef struct {
     weft_ways ways;
-    weft_set changing;           /* transportation, as yet unconfirmed */
-    weft_set in_scope, relevant; /* as last advised */
+    weft_set changing;                 /* transportation, as yet unconfirmed */
+    weft_set untold;                   /* acquired, and the handler has yet to hear of it */
+    weft_set in_scope, relevant;       /* as last advised */
+    WEFT_VEC(weft_advised_rate) rates; /* the reduced ones among `relevant` */
     WEFT_VEC(weft_throttle) throttles;
 } weft_known_extras;
 
@@ -83,6 +90,7 @@ typedef struct {
     WEFT_VEC(weft_listener) listeners;
     weft_set plain_active, active; /* with any of them */
     bool has_regions, has_rates;
+    bool has_layers; /* a listener has regions, and subscribes at several of the classes */
 } weft_audience;
 
 /* For the MOM. The pairs are by whether the transportation was best effort. */
@@ -196,6 +204,7 @@ typedef struct {
     weft_replica *restored; /* being loaded */
     weft_parts_outlet restored_state;
     bool resigning;
+    bool superseded; /* restored as it resigned, so the log is no longer its replica's */
 
     WEFT_VEC(weft_peer *) peers;     /* joined, by rising id */
     WEFT_VEC(weft_peer *) all_peers; /* by slot, with gaps */
@@ -238,9 +247,10 @@ typedef struct weft_lrc {
     weft_inbox inbox;
     weft_membership in;
     WEFT_VEC(weft_replica *)
-    retired;            /* after a restore or a loss; the application may still hold names from them */
-    weft_item *request; /* that awaits its reply */
-    bool request_repeated;
+    retired;                 /* after a restore or a loss; the application may still hold names from them */
+    weft_parts join_modules; /* one part: those given at the latest join */
+    weft_item *request;      /* that awaits its reply */
+    bool request_sent, request_repeated;
     weft_outlet *returning; /* the coordinator, until it has taken this federate back */
 
     /* For the keeper */

@@ -30,10 +30,14 @@ static void *reserve_relayed(weft_lrc *lrc, weft_peer *peer, uint8_t urgency, si
     return head + 1;
 }
 
+weft_bytes weft_peer_unacknowledged(const weft_peer *peer) {
+    size_t size = weft_frames_size(&peer->relayed);
+    return (weft_bytes){size ? peer->relayed.bytes + peer->relayed.start : NULL, size};
+}
+
 void weft_peer_repeat_relayed(weft_lrc *lrc, weft_peer *peer, weft_outlet *outlet) {
-    if (!weft_frames_size(&peer->relayed)) return;
-    weft_bytes rest = {peer->relayed.bytes + peer->relayed.start, weft_frames_size(&peer->relayed)}, record;
-    while (weft_parts_take(&rest, &record)) weft_lrc_vital(lrc, weft_send_record(record, outlet));
+    for (weft_bytes rest = weft_peer_unacknowledged(peer), record; weft_parts_take(&rest, &record);)
+        weft_lrc_vital(lrc, weft_send_record(record, outlet));
 }
 
 static void commit_loopback(weft_outlet *outlet) {

@@ -10,13 +10,21 @@ static weft_status refuse(const weft_lrc *lrc, const weft_known *known, uint32_t
                      why);
 }
 
+/* Until the handler has heard, it cannot be given up: or the news would come when another owns it. */
+static bool is_untold(const weft_known *known, uint32_t attribute) {
+    return known->extras && weft_set_has(&known->extras->untold, attribute);
+}
+
 weft_status weft_check_no_bid(const weft_lrc *lrc, const weft_object *object, const weft_set *attributes) {
-    if (!object->extras) return WEFT_OK;
+    const weft_known *known = object->extras || attributes ? weft_map_get(&lrc->in.known, object->id) : NULL;
+    if (known && attributes)
+        WEFT_EACH_BIT (id, attributes)
+            if (is_untold(known, id))
+                return refuse(lrc, known, id, WEFT_E_OWNERSHIP_ACQUISITION_PENDING, "is being acquired");
+    if (!known || !object->extras) return WEFT_OK;
     WEFT_EACH (bid, &object->extras->bids) {
-        const weft_known *known =
-            bid->member == lrc->in.self->id ? weft_map_get(&lrc->in.known, object->id) : NULL;
         WEFT_EACH_BIT (id, &bid->attributes)
-            if (known && (!attributes || weft_set_has(attributes, id)))
+            if (bid->member == lrc->in.self->id && (!attributes || weft_set_has(attributes, id)))
                 return refuse(lrc, known, id, WEFT_E_OWNERSHIP_ACQUISITION_PENDING, "is being acquired");
     }
     return WEFT_OK;
@@ -25,6 +33,8 @@ weft_status weft_check_no_bid(const weft_lrc *lrc, const weft_object *object, co
 static weft_status check_owner_step(const weft_lrc *lrc, weft_ownership_step step, const weft_known *known,
                                     uint32_t id) {
     WEFT_TRY(weft_check_owned(lrc, known, id, WEFT_E_ATTRIBUTE_NOT_OWNED));
+    if (step != WEFT_OWNERSHIP_DROP && is_untold(known, id))
+        return refuse(lrc, known, id, WEFT_E_ATTRIBUTE_NOT_OWNED, "is not owned until the callback says so");
     bool offered = known->object->extras && weft_set_has(&known->object->extras->offered, id);
     if (step == WEFT_OWNERSHIP_OFFER && offered)
         return refuse(lrc, known, id, WEFT_E_ATTRIBUTE_ALREADY_BEING_DIVESTED, "is on offer already");
@@ -143,6 +153,54 @@ void weft_on_ownership(void *context, const weft_ownership_news *news, const wef
                           news->attributes);
     else
         weft_tell_offers(lrc, known, news->attributes, news->tag);
+}
+
+/* ---- News that may be out of date by the time that the handler gets to it ---- */
+
+void weft_note_acquisition(weft_lrc *lrc, const weft_item *item, bool told) {
+    weft_note notice;
+    if (weft_note_read(item->record, item->size, &notice)) return;
+    weft_known *known = weft_map_get(&lrc->in.known, notice.number);
+    if (!known || !weft_known_extras_of(lrc, known)) return;
+    const weft_set acquired = {(uint64_t *)notice.data.data, notice.data.size / sizeof(uint64_t)};
+    weft_set *untold = &known->extras->untold;
+    if (told)
+        weft_set_subtract(untold, &acquired);
+    else
+        weft_lrc_allocated(lrc, weft_set_unite(untold, &acquired));
+    if (weft_set_empty(untold)) weft_set_free(untold);
+}
+
+static bool gives_up(const weft_lrc *lrc, const weft_queue *entries, const weft_known *known,
+                     uint32_t attribute) {
+    weft_note entry;
+    weft_set set;
+    for (const weft_item *item = entries->first; item; item = item->next) {
+        if (weft_note_read(item->record, item->size, &entry) || entry.author != lrc->in.self->id) continue;
+        bool unpublishes = entry.kind == WEFT_ENTRY_UNPUBLISHED && entry.subject == known->known_class,
+             divests = entry.kind == WEFT_ENTRY_OWNERSHIP && entry.number == known->id &&
+                       entry.option == WEFT_OWNERSHIP_DIVEST;
+        if ((unpublishes || divests) && weft_parts_take_set(&entry.data, &set) &&
+            weft_set_has(&set, attribute) == divests)
+            return true;
+    }
+    return false;
+}
+
+bool weft_narrow_to_owned(weft_lrc *lrc, weft_instance instance, const weft_attribute *list, size_t *count) {
+    const weft_known *known = weft_map_get(&lrc->in.known, instance.id);
+    bool settled = lrc->in.self->entries >= WEFT_MAX(known->busy_until, lrc->in.unpublishing_entry);
+    weft_attribute *attributes = (weft_attribute *)list; /* in the inbox's own array */
+    size_t kept = 0;
+    for (size_t i = 0; known->object && i < *count; i++) {
+        uint32_t id = attributes[i].id;
+        if (weft_owners_has(known->object->owners, lrc->in.self->id, id) && !is_untold(known, id) &&
+            (settled ||
+             !(gives_up(lrc, &lrc->in.log, known, id) || gives_up(lrc, &lrc->in.unlogged, known, id))))
+            attributes[kept++] = attributes[i];
+    }
+    *count = kept;
+    return kept;
 }
 
 /* Attributes that change hands leave scope and relevance without advice, as the transfer says as much. */

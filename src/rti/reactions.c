@@ -78,18 +78,6 @@ static void on_regions_subscribed(weft_lrc *lrc, const weft_peer *peer, const we
         weft_review_region(lrc, weft_map_get(&lrc->in.replica->regions, id), NULL);
 }
 
-/* The subscription that follows advises the owner again, with the new rate. */
-static void on_rate(weft_lrc *lrc, const weft_note *entry) {
-    weft_bytes rest = entry->data;
-    weft_set attributes;
-    if (!weft_lrc_switch(lrc, WEFT_SWITCH_ATTRIBUTE_RELEVANCE) || !weft_parts_take_set(&rest, &attributes))
-        return;
-    WEFT_EACH_OBJECT (object, lrc->in.replica, entry->subject) {
-        weft_known *known = weft_map_get(&lrc->in.known, object->id);
-        if (known && known->extras) weft_set_subtract(&known->extras->relevant, &attributes);
-    }
-}
-
 static void on_own(weft_lrc *lrc, const weft_note *entry) {
     if (entry->kind == WEFT_ENTRY_SYNC_ACHIEVE) weft_sync_achievement_logged(lrc, entry->name);
     if (entry->kind == WEFT_ENTRY_TRANSPORTATION) weft_confirm_transportation(lrc, entry);
@@ -111,7 +99,8 @@ void weft_react(weft_lrc *lrc, weft_peer *peer, const weft_note *entry, bool dec
     case WEFT_ENTRY_RESTORE: weft_on_restore_entry(lrc, entry); break;
     case WEFT_ENTRY_SWITCH: lrc->in.time.stale = true; break;
     case WEFT_ENTRY_RATE:
-        if (peer) on_rate(lrc, entry);
+        if (peer && weft_lrc_switch(lrc, WEFT_SWITCH_ATTRIBUTE_RELEVANCE))
+            weft_review_objects(lrc, entry->subject);
         break;
     case WEFT_ENTRY_REGISTER:
         if (peer) weft_review_object(lrc, lrc->in.replica->objects_by_class.items[entry->subject].last);

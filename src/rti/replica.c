@@ -124,15 +124,15 @@ static weft_status join(weft_replica *replica, const weft_note *entry) {
 static weft_status leave(weft_replica *replica, weft_member **member, const weft_note *entry) {
     if (entry->option > WEFT_RESIGN_NO_ACTION) return weft_fail_malformed("resign action");
     weft_status status = weft_replica_dispossess(replica, entry);
-    free_member(*member);
-    weft_member **end = replica->members.items + --replica->members.count;
+    weft_member *leaver = *member, **end = replica->members.items + --replica->members.count;
     memmove(member, member + 1, (size_t)(end - member) * sizeof(weft_member *));
     replica->epoch++;
     replica->declarations++;
     weft_replica_sync_leave(replica, entry->author);
     if (replica->ceremony.stage > WEFT_SAVE_PENDING || (replica->ceremony.stage && !replica->members.count))
-        weft_replica_end_ceremony(replica, WEFT_FAILED_FEDERATE_RESIGNED,
-                                  entry->subject ? "a federate was lost" : "a federate resigned");
+        weft_replica_fail_ceremony(replica, WEFT_FAILED_FEDERATE_RESIGNED, leaver,
+                                   entry->subject ? "was lost" : "resigned");
+    free_member(leaver);
     weft_replica_review_ceremony(replica);
     return status;
 }

@@ -364,6 +364,9 @@ weft_status weft_replica_ceremony(weft_replica *replica, weft_member *author, co
 /* After anything that a pending save may have waited for. */
 void weft_replica_review_ceremony(weft_replica *replica);
 void weft_replica_end_ceremony(weft_replica *replica, weft_save_failure failure, const char *reason);
+/* The reason is the member's name, then `what`. */
+void weft_replica_fail_ceremony(weft_replica *replica, weft_save_failure failure, const weft_member *member,
+                                const char *what);
 bool weft_replica_all_waiting(const weft_replica *replica);
 /* Fails with SaveInProgress or RestoreInProgress. */
 weft_status weft_replica_check_no_ceremony(const weft_replica *replica);

@@ -87,8 +87,8 @@ static weft_status begin_restore(weft_replica *replica, const weft_note *entry) 
     return WEFT_OK;
 }
 
-static void fail_because_of(weft_replica *replica, weft_save_failure failure, const weft_member *member,
-                            const char *what) {
+void weft_replica_fail_ceremony(weft_replica *replica, weft_save_failure failure, const weft_member *member,
+                                const char *what) {
     char reason[256];
     (void)snprintf(reason, sizeof reason, "federate \"%.150s\" %s", member->name, what);
     weft_replica_end_ceremony(replica, failure, reason);
@@ -97,11 +97,11 @@ static void fail_because_of(weft_replica *replica, weft_save_failure failure, co
 static void note_progress(weft_replica *replica, weft_member *member, weft_progress progress) {
     weft_ceremony_stage stage = replica->ceremony.stage;
     if (progress == WEFT_PROGRESS_TOO_LATE)
-        fail_because_of(replica, WEFT_FAILED_TIME_PASSED, member, "is past that time");
+        weft_replica_fail_ceremony(replica, WEFT_FAILED_TIME_PASSED, member, "is past that time");
     else if (progress == WEFT_PROGRESS_FAILED)
-        fail_because_of(replica, WEFT_FAILED_FEDERATE_REPORTED, member, "could not complete it");
+        weft_replica_fail_ceremony(replica, WEFT_FAILED_FEDERATE_REPORTED, member, "could not complete it");
     else if (progress == WEFT_PROGRESS_ABORT)
-        fail_because_of(replica, WEFT_FAILED_ABORTED, member, "aborted it");
+        weft_replica_fail_ceremony(replica, WEFT_FAILED_ABORTED, member, "aborted it");
     else if (stage == WEFT_SAVE_PENDING)
         member->ready_to_save = true;
     else if (progress != WEFT_PROGRESS_READY)

@@ -1,11 +1,15 @@
 /* Living through the coordinator's absence, and taking up with its successor. */
 #include "rti/internal.h"
+#include "rti/saved_state.h"
 
 void weft_lrc_coordinator_down(weft_lrc *lrc) {
     weft_membership *in = &lrc->in;
     bool was_up = lrc->coordinator;
     lrc->coordinator = lrc->returning = NULL;
     if (!in->self && in->replica) weft_lrc_end_membership(lrc); /* a join was half done */
+    weft_replica_free(in->restored); /* or a restore, which the successor sends again */
+    in->restored = NULL;
+    weft_parts_free(&in->restored_state.parts);
     if (!in->self || !was_up) return;
     in->time.hub_promise = WEFT_NEVER;
     WEFT_EACH (each, &in->all_peers) {
@@ -16,11 +20,22 @@ void weft_lrc_coordinator_down(weft_lrc *lrc) {
     }
 }
 
+/* Once this federate has gone, nobody could send them again to a coordinator's successor. */
+void weft_leave_relayed(weft_lrc *lrc) {
+    WEFT_EACH (each, &lrc->in.peers) {
+        const weft_peer *peer = *each;
+        weft_note note = {WEFT_RECORD_STATE, WEFT_STATE_PARTING, .subject = peer->id};
+        for (weft_bytes rest = weft_peer_unacknowledged(peer); weft_parts_take(&rest, &note.data);)
+            weft_tell_coordinator(lrc, &note);
+    }
+}
+
 static void repeat_request(weft_lrc *lrc) {
-    lrc->request_repeated = true;
+    lrc->request_repeated = lrc->request_sent;
+    lrc->request_sent = true;
     weft_note request;
     if (!lrc->request || weft_note_read(lrc->request->record, lrc->request->size, &request)) return;
-    request.author = 1;
+    request.author = lrc->request_repeated;
     weft_tell_coordinator(lrc, &request);
 }
 
@@ -79,6 +94,7 @@ void weft_take_resume_reply(weft_lrc *lrc, const weft_note *reply) {
         peer->failure_reported = false;
         weft_peer_report_failure(lrc, peer, false);
     }
+    if (in->resigning) weft_leave_relayed(lrc);
     if (ordered_out)
         weft_tell_coordinator(lrc, &(weft_note){WEFT_RECORD_REQUEST, WEFT_REQUEST_RESIGN, .subject = 1,
                                                 .option = in->automatic_resign});

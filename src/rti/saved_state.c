@@ -73,6 +73,12 @@ static void walk_extras(walk *w, weft_known_extras *extras) {
     walk_set(w, &extras->changing);
     walk_set(w, &extras->in_scope);
     walk_set(w, &extras->relevant);
+    if (w->out && extras->rates.count)
+        weft_parts_add(w->out, extras->rates.items, extras->rates.count * sizeof *extras->rates.items);
+    weft_bytes rates;
+    if (w->out || !weft_parts_take(&w->in, &rates)) return;
+    for (size_t i = 0; i < rates.size / sizeof *extras->rates.items; i++)
+        w->failed |= !weft_vec_push(&extras->rates, ((const weft_advised_rate *)rates.data)[i]);
 }
 
 enum { ANNOUNCED = 1, DELETING = 2, UPDATED = 4, REFLECTED = 8 };

@@ -106,16 +106,22 @@ static void answer_timed_save(weft_lrc *lrc, weft_progress answer) {
 
 /* The save comes after every message up to its time, and before the grant of that time or any later step. */
 bool weft_save_holds_back(weft_lrc *lrc, weft_stamp next, bool is_grant) {
-    const weft_time_state *time = &lrc->in.time;
+    weft_time_state *time = &lrc->in.time;
     weft_stamp save = ceremony_of(lrc)->stamp;
-    bool reaches = next > save || (next == save && is_grant && weft_advance_is_strict(time->mode));
-    if (reaches && time->galt > save) answer_timed_save(lrc, WEFT_PROGRESS_READY);
-    return reaches;
+    bool reaches =
+        next > save || (next == save && is_grant && time->advancing && weft_advance_is_strict(time->mode));
+    if (!reaches || time->galt <= save) return reaches;
+    /* No new regulator may start before the save now. */
+    time->horizon = WEFT_MAX(time->horizon, save);
+    time->sorted_below = WEFT_MAX(time->sorted_below, save + 1);
+    answer_timed_save(lrc, WEFT_PROGRESS_READY);
+    return true;
 }
 
+/* One whose constraint is pending counts too: it may wait for regulators that the save holds back. */
 void weft_save_check_not_passed(weft_lrc *lrc) {
     const weft_time_state *time = &lrc->in.time;
-    bool pending = ceremony_of(lrc)->stage == WEFT_SAVE_PENDING && time->constraint == WEFT_CONSTRAINED;
+    bool pending = ceremony_of(lrc)->stage == WEFT_SAVE_PENDING && time->constraint != WEFT_UNCONSTRAINED;
     if (pending && time->now + time->closed > ceremony_of(lrc)->stamp)
         answer_timed_save(lrc, WEFT_PROGRESS_TOO_LATE);
 }
@@ -198,7 +204,10 @@ static weft_status become_restored(weft_lrc *lrc, const weft_note *note) {
     weft_lrc_retire_membership(lrc);
     lrc->peers_replaced = true;
     lrc->in.replica = replica;
-    weft_tell_coordinator(lrc, &(weft_note){WEFT_RECORD_REQUEST, WEFT_REQUEST_RESTORED});
+    weft_outlet *coordinator = lrc->returning ? lrc->returning : lrc->coordinator;
+    if (coordinator)
+        weft_lrc_vital(lrc,
+                       weft_note_send(&(weft_note){WEFT_RECORD_REQUEST, WEFT_REQUEST_RESTORED}, coordinator));
     weft_status status = weft_lrc_begin_membership(lrc, note->author);
     lrc->in.freeze = WEFT_RESTORE_DONE;
     if (!status) weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_RESTORED, .name = note->name});
@@ -209,7 +218,8 @@ static weft_status become_restored(weft_lrc *lrc, const weft_note *note) {
 }
 
 weft_status weft_take_restore_note(weft_lrc *lrc, const weft_note *note) {
-    if (lrc->in.resigning) return WEFT_OK;
+    lrc->in.superseded = lrc->in.resigning;
+    if (lrc->in.superseded) return WEFT_OK;
     if (lrc->in.freeze != WEFT_RESTORE_DONE) return weft_fail_malformed("restore");
     if (note->type == WEFT_RECORD_SNAPSHOT) return weft_snapshot_load(&lrc->in.restored, note);
     if (note->type == WEFT_RECORD_STATE) return weft_note_send(note, &lrc->in.restored_state.outlet);

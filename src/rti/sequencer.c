@@ -141,7 +141,7 @@ static weft_status list(const weft_sequencer *sequencer, weft_parts *answer) {
 
 static weft_status admit(weft_sequencer *sequencer, weft_client *client, weft_replica *federation,
                          weft_member *member) {
-    weft_sequencer_seat(member, federation, client);
+    weft_sequencer_seat(sequencer, member, federation, client);
     weft_sequencer_report(sequencer, "%s: %s joined", federation->name, member->name);
     if (weft_snapshot_write(federation, true, client->outlet) != WEFT_OK) client->evicted = true;
     return WEFT_OK;

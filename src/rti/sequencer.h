@@ -44,7 +44,7 @@ typedef struct {
     weft_parts restoring; /* the save */
     size_t absent;
     bool unclaimed;         /* it had members before the restart, and none has come back */
-    weft_parts_outlet tail; /* while any are absent, the entries since `tail_position` */
+    weft_parts_outlet tail; /* while any are absent, the journal, whose entries follow `tail_position` */
     uint64_t tail_position;
     WEFT_VEC(uint64_t)
     owned; /* instances for each member; counted for an inspector, and emptied by a change */

@@ -1,6 +1,7 @@
 /* Carrying on after a restart: from the journals, and as the members come back. */
 #include <string.h>
 
+#include "rti/saved_state.h"
 #include "rti/sequencer_parts.h"
 
 static weft_status replay(weft_bytes records, weft_replica **federation, weft_parts *tail,
@@ -9,12 +10,13 @@ static weft_status replay(weft_bytes records, weft_replica **federation, weft_pa
     bool loaded = false;
     for (weft_bytes record; weft_parts_take(&records, &record);) {
         WEFT_TRY(weft_note_read(record.data, record.size, &note));
+        weft_parts_add(tail, record.data, record.size);
+        if (loaded && (note.type == WEFT_RECORD_STATE || note.type == WEFT_RECORD_RESTORED)) continue;
         if (note.type != (loaded ? WEFT_RECORD_ENTRY : WEFT_RECORD_SNAPSHOT))
             return weft_fail_malformed("journal");
         if (loaded) {
             WEFT_TRY(weft_replica_apply(*federation, &note));
             weft_replica_advance(*federation, &note);
-            weft_parts_add(tail, record.data, record.size);
         } else {
             WEFT_TRY(weft_snapshot_load(federation, &note));
             loaded = note.kind == WEFT_SNAPSHOT_END;
@@ -89,7 +91,7 @@ weft_member *weft_absent_member(const weft_replica *federation, weft_bytes conta
     return NULL;
 }
 
-void weft_sequencer_seat(weft_member *member, weft_replica *federation, weft_client *client) {
+static void seat(weft_member *member, weft_replica *federation, weft_client *client) {
     weft_client *absentee = member->attachment;
     client->federation = federation;
     client->member = member->id;
@@ -99,6 +101,17 @@ void weft_sequencer_seat(weft_member *member, weft_replica *federation, weft_cli
     client->relayed.parts = absentee->relayed.parts;
     absentee->relayed.parts = (weft_parts){0};
     weft_absentee_free(federation, absentee);
+}
+
+void weft_sequencer_seat(weft_sequencer *sequencer, weft_member *member, weft_replica *federation,
+                         weft_client *client) {
+    /* A join that is repeated after a restart starts from a snapshot, which has no place for either. */
+    if (federation->ceremony.stage > WEFT_SAVE_PENDING) {
+        weft_sequencer_end_ceremony(sequencer, federation, WEFT_FAILED_RTI_DETECTED,
+                                    "the coordinator restarted as a federate joined");
+        weft_sequencer_review_ceremony(sequencer, federation);
+    }
+    seat(member, federation, client);
 }
 
 static void pass_on(weft_client *client, weft_bytes record) {
@@ -111,6 +124,52 @@ void weft_client_pass_relayed(weft_client *client) {
     weft_parts_free(&client->relayed.parts);
 }
 
+/* The record has been relayed already. A journal that is full is given up at the entry that follows. */
+weft_status weft_sequencer_keep_parting(weft_replica *federation, const weft_note *note) {
+    weft_venue *venue = weft_venue_of(federation);
+    if (venue->journal) (void)weft_note_send(note, venue->journal);
+    return venue->absent ? weft_note_send(note, &venue->tail.outlet) : WEFT_OK;
+}
+
+static void pass_parting(weft_client *client, const weft_note *note) {
+    weft_wire_relay head;
+    char *copy =
+        note->data.size < sizeof head ? NULL : client->outlet->reserve(client->outlet, note->data.size);
+    client->evicted |= !copy && note->data.size >= sizeof head;
+    if (!copy) return;
+    memcpy(&head, note->data.data, sizeof head);
+    head = (weft_wire_relay){.type = WEFT_RECORD_RELAY, .peer = note->author, .sequence = head.sequence};
+    memcpy(copy, &head, sizeof head);
+    memcpy(copy + sizeof head, (const char *)note->data.data + sizeof head, note->data.size - sizeof head);
+    client->outlet->commit(client->outlet);
+}
+
+static bool take_note(weft_bytes *rest, weft_bytes *record, weft_note *note) {
+    return weft_parts_take(rest, record) && !weft_note_read(record->data, record->size, note);
+}
+
+static bool holds_restore(const weft_venue *venue, uint32_t member) {
+    weft_note note;
+    for (weft_bytes rest = weft_parts_bytes(&venue->tail.parts), record; take_note(&rest, &record, &note);)
+        if (note.type == WEFT_RECORD_RESTORED && note.author == member) return true;
+    return false;
+}
+
+/* What follows `received` in the log, and first the restore if the member missed that. */
+static void pass_tail(weft_client *client, const weft_venue *venue, uint32_t member, uint64_t received) {
+    uint64_t position = venue->tail_position;
+    weft_note note;
+    for (weft_bytes rest = weft_parts_bytes(&venue->tail.parts), record; take_note(&rest, &record, &note);) {
+        if (note.type == WEFT_RECORD_ENTRY) {
+            if (++position > received) pass_on(client, record);
+        } else if (note.type == WEFT_RECORD_STATE && note.kind == WEFT_STATE_PARTING) {
+            if (note.subject == member && position >= received) pass_parting(client, &note);
+        } else if (client->outdated && (note.type == WEFT_RECORD_SNAPSHOT || note.author == member)) {
+            pass_on(client, record);
+        }
+    }
+}
+
 weft_status weft_sequencer_resume(weft_sequencer *sequencer, weft_client *client, const weft_note *request) {
     weft_replica *federation;
     if (client->federation) return weft_fail_malformed("request to resume");
@@ -119,20 +178,23 @@ weft_status weft_sequencer_resume(weft_sequencer *sequencer, weft_client *client
     weft_venue *venue = weft_venue_of(federation);
     weft_member *member = weft_absent_member(federation, request->list);
     if (!member) return weft_fail(WEFT_E_NOT_CONNECTED, "it has declared this federate lost");
-    if (member->id != request->author || request->subject != federation->generation ||
-        request->number < venue->tail_position || request->number > federation->position) {
+    bool missed_restore = request->subject + 1 == federation->generation && holds_restore(venue, member->id);
+    bool same_log =
+        missed_restore || (member->id == request->author && request->subject == federation->generation);
+    uint64_t received = missed_restore ? venue->tail_position : request->number;
+    if (!same_log || received < venue->tail_position || received > federation->position) {
         weft_sequencer_drop(sequencer, member->attachment,
                             "it missed part of the log while the coordinator restarted");
         return weft_fail(WEFT_E_NOT_CONNECTED, "it no longer has what this federate missed");
     }
-    uint64_t position = venue->tail_position, id;
-    for (weft_bytes rest = weft_parts_bytes(&venue->tail.parts), record; weft_parts_take(&rest, &record);)
-        if (++position > request->number) pass_on(client, record);
-    for (weft_bytes rest = request->data; weft_parts_take_number(&rest, &id);) {
+    client->outdated = missed_restore;
+    pass_tail(client, venue, member->id, received);
+    uint64_t id;
+    for (weft_bytes rest = request->data; !missed_restore && weft_parts_take_number(&rest, &id);) {
         weft_client *peer = weft_client_of(federation, (uint32_t)id);
         if (peer) peer->vouched_for = true;
     }
-    weft_sequencer_seat(member, federation, client);
+    seat(member, federation, client);
     weft_sequencer_report(sequencer, "%s: %s is back", federation->name, member->name);
     return WEFT_OK;
 }

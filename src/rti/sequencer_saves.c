@@ -37,6 +37,7 @@ static weft_status write_save(const weft_keeper *keeper, const weft_replica *fed
 
 weft_status weft_sequencer_take_state(weft_sequencer *sequencer, weft_client *client, const weft_note *note) {
     weft_replica *federation = client->federation;
+    if (note->kind == WEFT_STATE_PARTING) return weft_sequencer_keep_parting(federation, note);
     /* A member is told of the next save only after this one's end, so its state is for this one or for none.
      */
     if (federation->ceremony.stage != WEFT_COLLECTING || client->has_saved) return WEFT_OK;
@@ -157,14 +158,27 @@ weft_status weft_sequencer_request_restore(weft_sequencer *sequencer, weft_repli
     return status;
 }
 
-static void send_restored(weft_client *client, const weft_replica *saved, weft_bytes save,
-                          const char *label) {
-    client->evicted |= weft_snapshot_write(saved, true, client->outlet) != WEFT_OK;
+static weft_status write_state(uint32_t member, weft_bytes save, const char *label, weft_outlet *outlet) {
     weft_note note;
     for (weft_bytes record;
          weft_parts_take(&save, &record) && !weft_note_read(record.data, record.size, &note);)
-        if (note.type == WEFT_RECORD_STATE && note.author == client->member) weft_client_tell(client, &note);
-    weft_client_tell(client, &(weft_note){WEFT_RECORD_RESTORED, .author = client->member, .name = label});
+        if (note.type == WEFT_RECORD_STATE && note.author == member)
+            WEFT_TRY(weft_send_record(record, outlet));
+    return weft_note_send(&(weft_note){WEFT_RECORD_RESTORED, .author = member, .name = label}, outlet);
+}
+
+static void send_restored(weft_client *client, const weft_replica *saved, weft_bytes save,
+                          const char *label) {
+    client->evicted |= weft_snapshot_write(saved, true, client->outlet) ||
+                       write_state(client->member, save, label, client->outlet);
+}
+
+/* So that a successor can finish the restore for members that it has not reached. Any whose state does not
+ * fit in the journal would be lost then, and only then. */
+static void journal_states(const weft_replica *federation, weft_bytes save, const char *label) {
+    weft_outlet *journal = weft_venue_of(federation)->journal;
+    WEFT_EACH (member, &federation->members)
+        if (!journal || write_state((*member)->id, save, label, journal)) return;
 }
 
 static weft_status take_contacts(const weft_replica *now, weft_replica *saved) {
@@ -202,6 +216,7 @@ static weft_status finish_restore(weft_sequencer *sequencer, weft_replica *feder
     federation->generation = old.generation + 1;
     federation->last_member = WEFT_MAX(federation->last_member, old.last_member);
     weft_sequencer_checkpoint(sequencer, federation);
+    journal_states(federation, save, old.ceremony.label);
     WEFT_EACH (member, &federation->members) {
         weft_client *client = (*member)->attachment;
         client->member = (*member)->id;

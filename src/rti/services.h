@@ -17,6 +17,8 @@ weft_status weft_lrc_join(weft_lrc *lrc, const char *federation, const char *nam
                           weft_bytes modules, weft_bytes contact);
 weft_status weft_lrc_resign(weft_lrc *lrc, weft_resign_action action);
 
+/* What resigning would answer, with nothing done. */
+weft_status weft_lrc_check_resign(weft_lrc *lrc, weft_resign_action action);
 weft_status weft_lrc_set_automatic_resign(weft_lrc *lrc, weft_resign_action action);
 
 weft_status weft_lrc_register_sync_point(weft_lrc *lrc, const char *label, const weft_sync_options *options);

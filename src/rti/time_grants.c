@@ -36,7 +36,8 @@ static weft_time_step step_of_advance(weft_lrc *lrc, weft_advance_mode mode) {
 
 static weft_stamp grant_time(const weft_time_state *time) {
     /* [8.12] A flush ends at the least of the request, GALT and the earliest stamp delivered. */
-    bool flushed = time->mode == WEFT_ADVANCE_FLUSH_QUEUE && time->constraint == WEFT_CONSTRAINED;
+    bool flushed =
+        time->advancing && time->mode == WEFT_ADVANCE_FLUSH_QUEUE && time->constraint == WEFT_CONSTRAINED;
     return flushed ? WEFT_MIN(time->target, time->galt) : time->target;
 }
 
@@ -44,7 +45,7 @@ static weft_time_step unless_save_is_due(weft_lrc *lrc, weft_time_step step) {
     const weft_time_state *time = &lrc->in.time;
     if (lrc->in.replica->ceremony.stamp == WEFT_NEVER || time->constraint != WEFT_CONSTRAINED) return step;
     bool grants = step == WEFT_STEP_GRANT;
-    if (step == WEFT_STEP_DELIVER && time->mode == WEFT_ADVANCE_FLUSH_QUEUE) return step;
+    if (step == WEFT_STEP_DELIVER && time->advancing && time->mode == WEFT_ADVANCE_FLUSH_QUEUE) return step;
     weft_stamp next = grants ? grant_time(time) : WEFT_MIN(time->target, weft_ordered_first(&lrc->inbox));
     return weft_save_holds_back(lrc, next, grants) ? WEFT_STEP_NONE : step;
 }
@@ -59,8 +60,9 @@ weft_time_step weft_time_next_step(weft_lrc *lrc) {
         time->now <= time->galt)
         return WEFT_STEP_CONSTRAIN;
     /* [8.2] A new regulator moves to its place as if by an available advance. */
-    return time->regulation == WEFT_TAKING_PLACE ? step_of_advance(lrc, WEFT_ADVANCE_TIME_AVAILABLE)
-                                                 : WEFT_STEP_NONE;
+    return time->regulation == WEFT_TAKING_PLACE
+               ? unless_save_is_due(lrc, step_of_advance(lrc, WEFT_ADVANCE_TIME_AVAILABLE))
+               : WEFT_STEP_NONE;
 }
 
 void weft_time_note_delivery(weft_lrc *lrc, weft_stamp stamp) {

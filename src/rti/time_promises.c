@@ -74,6 +74,11 @@ static void raise_promise(weft_lrc *lrc) {
     if (waits_for_next_message(time) && time->mode == WEFT_ADVANCE_FLUSH_QUEUE) {
         /* It makes no claim, so following GALT until the grant is taken would have everyone creep. */
         from = time->now;
+        /* But if a save holds back that grant, the others must be able to come to the save. */
+        weft_stamp save = lrc->in.replica->ceremony.stamp;
+        if (save != WEFT_NEVER && WEFT_MIN(expected_wake(lrc), time->galt) > save)
+            from = WEFT_MAX(from, save + 1);
+        time->horizon = WEFT_MAX(time->horizon, from);
     } else if (waits_for_next_message(time)) {
         from = WEFT_MAX(time->now, WEFT_MIN(expected_wake(lrc), time->galt));
         time->horizon = WEFT_MAX(time->horizon, from);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "sim/calls.h"
+#include "sim/tokens.h"
 
 typedef struct {
     sim_federate *self;
@@ -169,7 +170,115 @@ static void query_galt(actor a) {
     SIM_REQUIRE(a.self, weft_lrc_time_holder(a.self->lrc) != a.self->id, "it is said to hold itself up");
 }
 
+/* ---- Ownership and regions ---- */
+
+static int some_token(actor a) {
+    for (unsigned i = 0, first = below(a, SIM_MOST_TOKENS); i < SIM_MOST_TOKENS; i++)
+        if (a.self->view.tokens[(first + i) % SIM_MOST_TOKENS].known)
+            return (int)((first + i) % SIM_MOST_TOKENS);
+    return -1;
+}
+
+static unsigned some_regions(actor a) { return sim_committed_regions(a.self) & below(a, 1 << SIM_REGIONS); }
+
+static void publish_tokens(actor a) {
+    sim_publish_tokens(a.self, !one_in(a, 3), some_of(a, SIM_TOKEN_VALUES));
+}
+static void register_token(actor a) { sim_register_token(a.self); }
+
+static void delete_token(actor a) {
+    int token = some_token(a);
+    if (token >= 0 && !a.self->view.tokens[token].wanted) sim_delete_token(a.self, token);
+}
+
+static void deal(actor a) {
+    int token = some_token(a);
+    if (token < 0) return;
+    const sim_holding *holding = &a.self->view.tokens[token];
+    weft_ownership_step step = (weft_ownership_step)below(a, WEFT_OWNERSHIP_CANCEL_ACQUISITION + 1);
+    unsigned fitting = step == WEFT_OWNERSHIP_CONFIRM || step == WEFT_OWNERSHIP_CANCEL_OFFER
+                           ? holding->offered
+                           : holding->owned;
+    if (step >= WEFT_OWNERSHIP_ACQUIRE) fitting = a.self->view.token_published & ~holding->owned;
+    if (one_in(a, 8)) fitting = SIM_TOKEN_VALUES | SIM_PRIVILEGE;
+    if (step >= WEFT_OWNERSHIP_ACQUIRE) fitting &= ~holding->wanted;
+    if (step == WEFT_OWNERSHIP_CANCEL_ACQUISITION) fitting = holding->demanded;
+    if (fitting) sim_ownership(a.self, step, token, some_of(a, fitting));
+}
+
+static void update_token(actor a) {
+    int token = some_token(a);
+    unsigned values =
+        token < 0 || one_in(a, 8) ? SIM_TOKEN_VALUES : a.self->view.tokens[token].owned & SIM_TOKEN_VALUES;
+    if (token >= 0 && values) sim_update_token(a.self, token, some_of(a, values));
+}
+
+static void shape_region(actor a) {
+    sim_box box = {1 + below(a, SIM_DIMENSIONS)};
+    for (weft_range *range = box.ranges; range < box.ranges + SIM_DIMENSIONS; range++) {
+        range->lower = below(a, SIM_DIMENSION_END);
+        range->upper = range->lower + 1 + below(a, SIM_DIMENSION_END - range->lower);
+    }
+    unsigned region = below(a, SIM_REGIONS);
+    if (a.self->view.regions[region].id && one_in(a, 4))
+        sim_delete_region(a.self, region);
+    else
+        sim_shape_region(a.self, region, box, !one_in(a, 5));
+}
+
+static void associate(actor a) {
+    int token = some_token(a);
+    unsigned regions = some_regions(a), mask = some_of(a, SIM_TOKEN_VALUES);
+    if (token >= 0) sim_associate(a.self, token, mask, regions, !one_in(a, 4));
+}
+
+static void subscribe_in_regions(actor a) {
+    unsigned regions = some_regions(a), mask = one_in(a, 3) ? SIM_SIGNAL : some_of(a, SIM_TOKEN_VALUES);
+    sim_subscribe_in(a.self, mask, regions, regions ? !one_in(a, 4) : one_in(a, 3));
+}
+
+static void start_with_tokens(actor a) {
+    a.self->view.advised = !one_in(a, 3);
+    if (a.self->view.advised)
+        sim_expect(a.self, weft_lrc_set_switch(a.self->lrc, WEFT_SWITCH_ATTRIBUTE_SCOPE, true), WEFT_OK);
+    shape_region(a);
+    sim_publish_tokens(a.self, true, some_of(a, SIM_TOKEN_VALUES));
+    sim_subscribe_in(a.self, SIM_TOKEN_VALUES, some_regions(a), true);
+    if (one_in(a, 2)) register_token(a);
+}
+
+/* ---- Saves ---- */
+
+static void request_save(actor a) {
+    const sim_clock *clock = &a.self->view.time;
+    bool timed = one_in(a, clock->regulation == SIM_ON ? 2 : 20);
+    sim_request_save(a.self,
+                     timed ? time_from(a, sim_earliest_stamp(a.self->world->setup.time_kind, clock)) : -1);
+}
+
+static void request_restore(actor a) {
+    if (a.self->world->saved || one_in(a, 10)) sim_request_restore(a.self);
+}
+
+static void abort_save(actor a) { sim_abort(a.self); }
+
+static void act_frozen(actor a) {
+    if (one_in(a, 80))
+        sim_abort(a.self);
+    else if (one_in(a, 150))
+        sim_kill(a.self);
+    else if (one_in(a, 150))
+        resign(a);
+    else if (one_in(a, 100))
+        sim_kill_coordinator(a.self->world);
+    else
+        sim_proceed(a.self, !one_in(a, 40));
+}
+
 /* ---- Faults ---- */
+
+static void kill_coordinator(actor a) { sim_kill_coordinator(a.self->world); }
+static void compact_journal(actor a) { sim_compact_journal(a.self->world); }
 
 static void be_killed(actor a) { sim_kill(a.self); }
 
@@ -218,6 +327,19 @@ static const struct {
     {advance, 70},
     {retract, 10},
     {query_galt, 2},
+    {publish_tokens, 5},
+    {register_token, 2},
+    {delete_token, 1},
+    {deal, 60},
+    {update_token, 20},
+    {shape_region, 10},
+    {associate, 8},
+    {subscribe_in_regions, 8},
+    {request_save, 3},
+    {request_restore, 3},
+    {abort_save, 1},
+    {kill_coordinator, 2, true},
+    {compact_journal, 4, true},
     {be_killed, 1, true},
     {be_paused, 2, true},
     {get_busy, 4},
@@ -230,6 +352,7 @@ sim_temperament sim_choose_temperament(sim_world *world) {
     static const unsigned factors[] = {0, 0, 1, 1, 1, 1, 4};
     sim_random *random = &world->random;
     sim_temperament chosen = {.modes = 1 + sim_below(random, 31), .unit = 1};
+    chosen.plays_with_tokens = !sim_one_in(random, 3);
     chosen.zero_lookahead_odds = sim_below(random, 4);
     chosen.most_value_bytes = sim_one_in(random, 10) ? SIM_MOST_VALUE_BYTES : 40;
     if (world->setup.time_kind == WEFT_TIME_FLOAT64) chosen.unit = sim_one_in(random, 2) ? 0.25 : 0.1;
@@ -248,6 +371,7 @@ void sim_act_first(sim_federate *self, const sim_temperament *temperament) {
             if (one_in(a, 2)) sim_declare(self, WEFT_SUBSCRIBE, tree, level, mask);
         }
     register_instance(a);
+    if (temperament->plays_with_tokens) start_with_tokens(a);
     if (!one_in(a, 4)) enable_regulation(a);
     if (!one_in(a, 4)) enable_constraint(a);
 }
@@ -255,6 +379,10 @@ void sim_act_first(sim_federate *self, const sim_temperament *temperament) {
 void sim_act(sim_federate *self, const sim_temperament *temperament, bool in_handler) {
     if (!temperament->total_weight) return;
     actor a = {self, temperament};
+    if (sim_is_frozen(self)) {
+        act_frozen(a);
+        return;
+    }
     size_t i = 0;
     for (unsigned lot = below(a, temperament->total_weight); lot >= temperament->weights[i]; i++)
         lot -= temperament->weights[i];

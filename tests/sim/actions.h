@@ -4,13 +4,14 @@
 
 #include "sim/world.h"
 
-enum { SIM_MOST_ACTIONS = 48 };
+enum { SIM_MOST_ACTIONS = 64 };
 
 /* Each history leaves some actions out and favours others, since rare states need long runs of a few. */
 typedef struct {
     unsigned weights[SIM_MOST_ACTIONS], total_weight;
     unsigned modes; /* a mask of the advance services in use */
     unsigned zero_lookahead_odds, most_value_bytes;
+    bool plays_with_tokens;
     double unit; /* of logical time */
 } sim_temperament;
 

@@ -27,6 +27,15 @@ void sim_order_interaction(sim_federate *self, unsigned level, bool by_stamp);
 /* Requests for its values need no longer be answered. */
 void sim_waive_requests(sim_instance *instance);
 
+/* ---- calls_saves.c ---- */
+
+/* With a negative time, for now. */
+void sim_request_save(sim_federate *self, double time);
+void sim_request_restore(sim_federate *self);
+/* Takes the federate's next step in a save or a restore, if it has one. */
+void sim_proceed(sim_federate *self, bool successfully);
+void sim_abort(sim_federate *self);
+
 /* ---- calls_time.c ---- */
 
 void sim_enable_regulation(sim_federate *self, double lookahead);

@@ -1,14 +1,18 @@
 #include "sim/calls.h"
+#include "sim/tokens.h"
 
 sim_federate *sim_join(sim_world *world, sim_node *node) {
     sim_federate *self = &world->federates[world->federate_count];
-    *self = (sim_federate){world, node, &node->lrc, world->federate_count++};
+    *self = (sim_federate){world, node, &node->lrc, world->federate_count++, .name = node->name};
+    node->contact = ++world->joins;
     node->federate = node->connection->federate = self;
     self->view.joined_tick = ++world->model.tick;
     self->view.ordered_classes = sim_tree_of(WEFT_INTERACTIONS)->ordered;
     for (unsigned i = 0; i < SIM_MOST_FEDERATES; i++) self->view.heard_tick[i] = world->model.lull_tick;
     sim_trace(self, "joins");
-    sim_expect(self, weft_lrc_join(self->lrc, "world", node->name, "type", (weft_bytes){0}, (weft_bytes){0}),
+    sim_expect(self,
+               weft_lrc_join(self->lrc, "world", node->name, "type", (weft_bytes){0},
+                             (weft_bytes){&node->contact, sizeof node->contact}),
                WEFT_OK);
     return self;
 }
@@ -21,8 +25,10 @@ void sim_resign(sim_federate *self, weft_resign_action action) {
     for (sim_instance *each = model->instances; each < model->instances + model->instance_count; each++)
         keeps |= each->owner == self && !each->deleted && each->deletable && !deletes && !divests;
     sim_trace(self, "resigns with action %d", action);
-    if (!sim_expect(self, weft_lrc_resign(self->lrc, action),
-                    keeps ? WEFT_E_FEDERATE_OWNS_ATTRIBUTES : WEFT_OK))
+    weft_status status = weft_lrc_resign(self->lrc, action);
+    if (!sim_expect(self, status,
+                    sim_token_resign_verdict(self, deletes || divests, status,
+                                             keeps ? WEFT_E_FEDERATE_OWNS_ATTRIBUTES : WEFT_OK)))
         return;
     self->life = SIM_RESIGNING;
     for (sim_instance *each = model->instances; each < model->instances + model->instance_count; each++) {

@@ -17,10 +17,15 @@ static void *reserve(weft_outlet *outlet, size_t size) {
     return channel->reserved->bytes;
 }
 
-static sim_record *damage(sim_random *random, sim_record *record) {
+sim_record *sim_record_of(weft_bytes bytes) {
+    sim_record *record = new_record(bytes.size);
+    memcpy(record->bytes, bytes.data, bytes.size);
+    return record;
+}
+
+sim_record *sim_damage(sim_random *random, sim_record *record) {
     if (sim_one_in(random, 4)) {
-        sim_record *shorter = new_record(sim_below(random, record->size));
-        memcpy(shorter->bytes, record->bytes, shorter->size);
+        sim_record *shorter = sim_record_of((weft_bytes){record->bytes, sim_below(random, record->size)});
         free(record);
         return shorter;
     }
@@ -49,7 +54,7 @@ static void commit(weft_outlet *outlet) {
         free(record);
         return;
     }
-    if (sim_one_in(&network->random, network->damage_odds)) record = damage(&network->random, record);
+    if (sim_one_in(&network->random, network->damage_odds)) record = sim_damage(&network->random, record);
     record->due = network->clock + sim_below(&network->random, channel->most_delay + 1);
     if (channel->lossy && channel->first && sim_one_in(&network->random, 5)) {
         record->next = channel->first;

@@ -2,6 +2,8 @@
 #ifndef WEFT_SIM_CHANNEL_H
 #define WEFT_SIM_CHANNEL_H
 
+#include <weft/types.h>
+
 #include "base/outlet.h"
 #include "sim/random.h"
 
@@ -32,6 +34,10 @@ typedef struct {
     bool stalled; /* by a script: nothing comes out, and nobody waits for it */
     bool ended;   /* nothing more goes in */
 } sim_channel;
+
+sim_record *sim_record_of(weft_bytes bytes);
+/* Takes over the record, and returns it mutated or truncated. */
+sim_record *sim_damage(sim_random *random, sim_record *record);
 
 void sim_channel_init(sim_channel *channel, sim_network *network);
 /* The first record if it is due, which the caller frees. */

@@ -1,7 +1,9 @@
 /* The dispatch of checks, and those of losses, names and synchronization points. */
 #include <string.h>
 
+#include "sim/calls.h"
 #include "sim/checks.h"
+#include "sim/tokens.h"
 
 static unsigned index_of(const char *const *texts, unsigned count, const char *text) {
     unsigned i = 0;
@@ -91,11 +93,18 @@ static void check_synchronized(sim_federate *self, const weft_event *event) {
 }
 
 void sim_check_event(sim_federate *self, const weft_event *event) {
+    if (event->kind >= WEFT_EVENT_SAVE_INITIATED && event->kind <= WEFT_EVENT_NOT_RESTORED) {
+        sim_check_save_event(self, event);
+        return;
+    }
+    SIM_REQUIRE(self, !sim_is_frozen(self), "an event of kind %d comes during a save or a restore",
+                event->kind);
     /* It is owed nothing more, but what it sends may still arrive. */
     if (self->lost) {
         if (event->kind == WEFT_EVENT_REGULATION_ENABLED) self->view.time.regulation = SIM_ON;
         return;
     }
+    if (sim_check_token_event(self, event)) return;
     switch (event->kind) {
     case WEFT_EVENT_FEDERATE_LOST: check_loss(self, event); break;
     case WEFT_EVENT_NAMES_RESERVED:
@@ -113,6 +122,8 @@ void sim_check_event(sim_federate *self, const weft_event *event) {
     case WEFT_EVENT_REGULATION_ENABLED:
     case WEFT_EVENT_CONSTRAINED_ENABLED:
     case WEFT_EVENT_GRANT: sim_check_time_event(self, event); break;
+    case WEFT_EVENT_IN_SCOPE:
+    case WEFT_EVENT_OUT_OF_SCOPE:
     case WEFT_EVENT_OWNERSHIP_OFFERED: break; /* what a federate unpublished or resigned from */
     default: sim_fail(self, "an event of kind %d, which nothing asked for", event->kind);
     }
@@ -160,10 +171,38 @@ static bool has_undecided_cut(sim_world *world) {
     return false;
 }
 
+bool sim_is_ceremony_open(const sim_world *world) {
+    return !sim_federation(world) || sim_federation(world)->ceremony.stage;
+}
+
+/* Whoever runs does its part in saves and restores. */
+static void come_to_rest(sim_world *world) {
+    sim_restart_coordinator(world);
+    for (bool moved = true; moved;) {
+        sim_quiesce(world);
+        moved = false;
+        SIM_EACH_FEDERATE (each, world) {
+            if (each->life != SIM_JOINED || sim_is_stalled(each) || each->node->restoring) continue;
+            sim_stage before = each->view.ceremony.stage;
+            sim_proceed(each, true);
+            moved |= each->view.ceremony.stage != before;
+        }
+    }
+}
+
+/* One that is paused may not have come back to the coordinator, and then nothing relayed from it arrives. */
+static bool has_absentee(sim_world *world) {
+    SIM_EACH_FEDERATE (each, world)
+        if (each->life != SIM_ENDED && each->node->paused &&
+            (world->coordinator_has_died || each->node->restoring))
+            return true;
+    return false;
+}
+
 void sim_lull(sim_world *world) {
-    sim_quiesce(world);
+    come_to_rest(world);
     if (world->federate_count) sim_trace(world->federates, "---- all is at rest");
-    if (has_undecided_cut(world)) return;
+    if (has_undecided_cut(world) || has_absentee(world) || sim_is_damaging(world)) return;
     world->model.lull_tick = world->model.tick;
     SIM_EACH_FEDERATE (self, world) {
         if (self->life == SIM_ENDED || self->node->paused) continue;
@@ -172,8 +211,11 @@ void sim_lull(sim_world *world) {
         sim_check_replica(self);
         if (self->node->blocked) check_blocked(self);
         if (sim_is_stalled(self)) continue;
+        sim_check_ceremony_at_rest(self);
+        if (sim_is_frozen(self)) continue;
         check_answers_at_rest(self);
+        sim_check_ownership_at_rest(self);
         sim_check_messages_at_rest(self);
-        sim_check_time_at_rest(self);
+        if (!sim_is_ceremony_open(world)) sim_check_time_at_rest(self);
     }
 }

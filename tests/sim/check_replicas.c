@@ -20,6 +20,44 @@ static bool same_member(const weft_member *a, const weft_member *b) {
            a->declarations.count == b->declarations.count;
 }
 
+static bool same_associations(const weft_object_extras *a, const weft_object_extras *b) {
+    size_t matches = 0;
+    WEFT_EACH (ours, &a->associations)
+        WEFT_EACH (theirs, &b->associations)
+            matches += ours->area->id == theirs->area->id && same_set(&ours->attributes, &theirs->attributes);
+    return matches == a->associations.count && matches == b->associations.count;
+}
+
+static bool same_extras(const weft_object_extras *a, const weft_object_extras *b) {
+    if (!a || !b || a->bids.count != b->bids.count) return a == b;
+    for (size_t i = 0; i < a->bids.count; i++) {
+        const weft_bid *ours = &a->bids.items[i], *theirs = &b->bids.items[i];
+        if (ours->member != theirs->member || ours->if_available != theirs->if_available ||
+            !same_set(&ours->attributes, &theirs->attributes))
+            return false;
+    }
+    return same_set(&a->offered, &b->offered) && same_set(&a->rerouted, &b->rerouted) &&
+           same_associations(a, b);
+}
+
+static bool same_area(const weft_area *a, const weft_area *b) {
+    return b && a->dimension_count == b->dimension_count && a->users.count == b->users.count &&
+           a->subscriptions.count == b->subscriptions.count &&
+           memcmp(a->bounds, b->bounds, a->dimension_count * sizeof *a->bounds) == 0;
+}
+
+static bool rests_on_members(const weft_replica *replica, const weft_object *object) {
+    for (size_t i = 0; i < object->owners->count; i++) {
+        uint32_t owner = object->owners->shares[i].owner;
+        if (owner != WEFT_NOBODY && owner != WEFT_THE_RTI && !weft_replica_member(replica, owner))
+            return false;
+    }
+    if (object->extras)
+        WEFT_EACH (bid, &object->extras->bids)
+            if (!weft_replica_member(replica, bid->member)) return false;
+    return true;
+}
+
 static bool same_object(const weft_object *a, const weft_object *b) {
     if (!b || a->class_id != b->class_id || !a->name != !b->name || a->owners->count != b->owners->count)
         return false;
@@ -27,7 +65,7 @@ static bool same_object(const weft_object *a, const weft_object *b) {
         const weft_set *share = weft_owners_share(b->owners, a->owners->shares[i].owner);
         if (!share || !same_set(share, &a->owners->shares[i].attributes)) return false;
     }
-    return !a->name || strcmp(a->name->text, b->name->text) == 0;
+    return same_extras(a->extras, b->extras) && (!a->name || strcmp(a->name->text, b->name->text) == 0);
 }
 
 static bool same_name(const weft_object_name *a, const weft_object_name *b) {
@@ -58,6 +96,13 @@ void sim_check_replica(sim_federate *self) {
     WEFT_EACH_ENTRY (entry, &ours->objects)
         SIM_REQUIRE(self, same_object(entry->value, weft_map_get(&theirs->objects, entry->key)),
                     "an instance differs");
+    WEFT_EACH_ENTRY (entry, &ours->objects)
+        SIM_REQUIRE(self, rests_on_members(ours, entry->value),
+                    "an instance is owned or sought by one who has gone");
+    SIM_REQUIRE(self, ours->regions.count == theirs->regions.count, "its replica has other regions");
+    WEFT_EACH_ENTRY (entry, &ours->regions)
+        SIM_REQUIRE(self, same_area(entry->value, weft_map_get(&theirs->regions, entry->key)),
+                    "a region differs");
     WEFT_EACH_ENTRY (entry, &ours->names.by_hash) {
         const weft_object_name *name = entry->value;
         SIM_REQUIRE(self, same_name(name, weft_name_map_get(&theirs->names, name->text)),

@@ -21,7 +21,7 @@ void sim_before_event(sim_federate *self) {
 static bool keeps_order(const sim_message *first, const sim_message *second, bool strict) {
     if (first->stamp != second->stamp) return first->stamp < second->stamp;
     if (first->sender == second->sender) return first->tick <= second->tick;
-    return !strict || strcmp(first->sender->node->name, second->sender->node->name) <= 0;
+    return !strict || strcmp(first->sender->name, second->sender->name) <= 0;
 }
 
 void sim_check_ordered_delivery(sim_federate *self, const sim_message *message) {

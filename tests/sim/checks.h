@@ -11,6 +11,14 @@ void sim_check_event(sim_federate *self, const weft_event *event);
 void sim_lull(sim_world *world);
 /* True if it has a call or events that it is not getting to. */
 bool sim_is_stalled(const sim_federate *federate);
+bool sim_is_ceremony_open(const sim_world *world);
+/* The coordinator has declared it lost. In coordinator.c. */
+void sim_check_eviction(sim_federate *federate);
+
+/* ---- check_saves.c ---- */
+
+void sim_check_save_event(sim_federate *self, const weft_event *event);
+void sim_check_ceremony_at_rest(sim_federate *self);
 
 /* ---- check_messages.c ---- */
 

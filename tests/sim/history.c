@@ -7,6 +7,7 @@
 #include "sim/actions.h"
 #include "sim/calls.h"
 #include "sim/checks.h"
+#include "sim/tokens.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>
@@ -15,7 +16,6 @@
 typedef struct {
     sim_temperament temperament;
     unsigned node_count, reactions_left;
-    uint32_t started; /* a mask of federates */
 } history;
 
 sim_setup sim_random_setup(uint64_t seed) {
@@ -54,7 +54,7 @@ void sim_finish(sim_world *world) {
     for (sim_node *node = world->nodes; node < world->nodes + SIM_MOST_NODES; node++)
         node->paused = node->busy = false;
     sim_lull(world);
-    double end = 0;
+    double end = world->model.latest_save_time;
     WEFT_EACH (message, &world->model.messages) end = fmax(end, (*message)->stamp);
     SIM_EACH_FEDERATE (each, world) end = fmax(end, fmax(each->view.time.now, each->view.time.requested));
     end = ceil(end) + 10;
@@ -69,6 +69,9 @@ void sim_finish(sim_world *world) {
         sim_set_asynchronous(each, true);
     }
     sim_lull(world);
+    SIM_EACH_LIVE (each, world) SIM_REQUIRE(each, !sim_is_ceremony_open(world), "a save never ends");
+    sim_probe_regions(world);
+    sim_end_acquisitions(world);
 }
 
 /* ---- Random histories ---- */
@@ -83,6 +86,7 @@ static void react(sim_federate *self, const weft_event *event) {
 }
 
 static void take_turn(sim_world *world, history *run) {
+    if (sim_one_in(&world->random, 10)) sim_restart_coordinator(world);
     sim_node *node = &world->nodes[sim_below(&world->random, run->node_count)];
     sim_federate *self = node->federate;
     if (self && (node->paused || node->busy) && sim_one_in(&world->random, 6)) {
@@ -92,12 +96,30 @@ static void take_turn(sim_world *world, history *run) {
     if (!self && !node->lrc.in.self && world->federate_count < SIM_MOST_FEDERATES &&
         sim_one_in(&world->random, 2))
         sim_join(world, node);
-    if (!self || self->life != SIM_JOINED || node->paused || node->blocked || node->lrc.fault) return;
-    if (run->started >> self->index & 1)
+    if (!self || self->life != SIM_JOINED || node->paused || node->blocked || node->restoring ||
+        node->lrc.fault)
+        return;
+    if (self->view.started || sim_is_frozen(self)) {
         sim_act(self, &run->temperament, false);
-    else
+    } else {
+        self->view.started = true;
         sim_act_first(self, &run->temperament);
-    run->started |= 1U << self->index;
+    }
+}
+
+/* Every process ends, and as many new ones as the save has federates take it up. */
+static void restore_afresh(sim_world *world, history *run) {
+    unsigned count = 0;
+    SIM_EACH_LIVE (each, world) count++;
+    if (world->federate_count + count > SIM_MOST_FEDERATES) return;
+    SIM_EACH_FEDERATE (each, world)
+        if (each->life != SIM_ENDED) sim_kill(each);
+    sim_lull(world);
+    sim_federate *last = NULL;
+    for (unsigned first = sim_below(&world->random, run->node_count); count--;)
+        last = sim_join(world, &world->nodes[(first + count) % run->node_count]);
+    sim_lull(world);
+    if (last && sim_is_live(last) && !sim_is_frozen(last)) sim_request_restore(last);
 }
 
 void sim_run_history(uint64_t seed, sim_setup setup) {
@@ -112,10 +134,13 @@ void sim_run_history(uint64_t seed, sim_setup setup) {
     for (unsigned turn = 0; turn < turns; turn++) {
         take_turn(world, &run);
         for (unsigned steps = sim_below(random, most_steps); steps; steps--) sim_step(world);
-        if (sim_one_in(random, turn < 20 ? 6 : 30)) sim_lull(world);
+        if (!sim_one_in(random, turn < 20 ? 6 : 30)) continue;
+        sim_lull(world);
+        sim_probe_regions(world);
+        if (world->saved && sim_one_in(random, 8)) restore_afresh(world, &run);
     }
     /* Damaged stamps may be of any size, so there is no end to head for. */
-    if (setup.damage_odds)
+    if (sim_is_damaging(world))
         sim_quiesce(world);
     else
         sim_finish(world);

@@ -1,6 +1,7 @@
 /* Drives one core as src/node does: its links, its records, its events and its blocked sends. */
 #include "sim/calls.h"
 #include "sim/checks.h"
+#include "sim/tokens.h"
 
 void sim_node_start(sim_world *world, sim_node *node) {
     *node = (sim_node){.name = node->name, .connection = sim_connect(world)};
@@ -17,7 +18,7 @@ static sim_link **link_slot(const sim_federate *a, const sim_federate *b) {
     return &a->world->links[WEFT_MIN(a->index, b->index)][WEFT_MAX(a->index, b->index)];
 }
 
-static sim_link *link_between(sim_federate *a, sim_federate *b) {
+sim_link *sim_link_between(sim_federate *a, sim_federate *b) {
     sim_world *world = a->world;
     sim_link **slot = link_slot(a, b);
     if (*slot) return *slot;
@@ -35,7 +36,7 @@ static sim_link *link_between(sim_federate *a, sim_federate *b) {
 }
 
 sim_end *sim_end_of(sim_federate *receiver, sim_federate *sender) {
-    return &link_between(receiver, sender)->ends[receiver->index > sender->index];
+    return &sim_link_between(receiver, sender)->ends[receiver->index > sender->index];
 }
 
 bool sim_is_cut(const sim_federate *a, const sim_federate *b) {
@@ -43,7 +44,7 @@ bool sim_is_cut(const sim_federate *a, const sim_federate *b) {
 }
 
 void sim_cut(sim_federate *a, sim_federate *b) {
-    sim_link *link = link_between(a, b);
+    sim_link *link = sim_link_between(a, b);
     if (link->relayed) return;
     sim_trace(a, "has its link to %s/%u cut", b->node->name, b->index);
     link->cut = true;
@@ -70,9 +71,9 @@ static void meet(sim_federate *self, weft_peer *peer) {
     if (!other || other == self || sim_end_of(self, other)->closed) return;
     sim_end *end = peer->attachment = sim_end_of(self, other);
     end->peer = peer;
-    peer->remote = link_between(self, other)->remote;
+    peer->remote = sim_link_between(self, other)->remote;
     if (self->world->setup.window_bytes) peer->window_bytes = self->world->setup.window_bytes;
-    if (self->id > other->id && !link_between(self, other)->relayed) greet(self, other);
+    if (self->id > other->id && !sim_link_between(self, other)->relayed) greet(self, other);
 }
 
 static void bring_up(sim_federate *self, sim_federate *other, sim_end *end) {
@@ -115,6 +116,15 @@ static bool reconcile(sim_federate *self) {
     return changed;
 }
 
+void sim_leave_links(sim_federate *self) {
+    SIM_EACH_FEDERATE (other, self->world) {
+        weft_peer *peer = *link_slot(self, other) ? sim_end_of(self, other)->peer : NULL;
+        if (!peer) continue;
+        peer->attachment = sim_end_of(self, other)->peer = NULL;
+        weft_lrc_link_down(self->lrc, peer);
+    }
+}
+
 /* ---- The end of a membership ---- */
 
 static void end_membership(sim_federate *self) {
@@ -124,7 +134,7 @@ static void end_membership(sim_federate *self) {
     self->node->federate = NULL;
 }
 
-static void restart(sim_world *world, sim_node *node) {
+void sim_node_restart(sim_world *world, sim_node *node) {
     if (node->federate) {
         node->federate->lost = true;
         end_membership(node->federate);
@@ -132,6 +142,7 @@ static void restart(sim_world *world, sim_node *node) {
     sim_channel_cut(&node->connection->up, SIZE_MAX);
     sim_channel_cut(&node->connection->down, 0);
     weft_lrc_free(&node->lrc);
+    weft_set_free(&node->handover.given);
     sim_node_start(world, node);
 }
 
@@ -140,7 +151,7 @@ void sim_kill(sim_federate *self) {
     sim_channel_cut_anywhere(&self->node->connection->up);
     SIM_EACH_FEDERATE (other, self->world)
         if (*link_slot(self, other)) sim_channel_cut_anywhere(&sim_end_of(other, self)->stream);
-    restart(self->world, self->node);
+    sim_node_restart(self->world, self->node);
 }
 
 static void lose_connection(sim_world *world, sim_node *node) {
@@ -150,17 +161,32 @@ static void lose_connection(sim_world *world, sim_node *node) {
     bool told = false;
     while (weft_lrc_next_event(&node->lrc, &event)) told = event.kind == WEFT_EVENT_CONNECTION_LOST;
     if (!told) sim_fail(world->federates, "%s was not told that its connection is lost", node->name);
-    restart(world, node);
+    sim_node_restart(world, node);
+}
+
+static void follow_coordinator(sim_world *world, sim_node *node) {
+    if (node->lrc.coordinator || node->lrc.returning) weft_lrc_coordinator_down(&node->lrc);
+    if (world->coordinator_is_down) return;
+    node->connection = sim_connect(world);
+    node->connection->federate = node->federate;
+    weft_lrc_coordinator_up(&node->lrc, &node->connection->up.outlet);
 }
 
 static void follow_membership(sim_federate *self) {
-    const weft_lrc *lrc = self->lrc;
+    weft_lrc *lrc = self->lrc;
+    if (lrc->peers_replaced) {
+        /* Only damage can make a core restore itself while the model does not. */
+        if (!self->node->restoring) lrc->fault = WEFT_E_PROTOCOL_ERROR;
+        lrc->peers_replaced = self->node->restoring = false;
+    }
     if (self->life == SIM_JOINING && lrc->in.self && !lrc->fault) {
         self->life = SIM_JOINED;
         sim_trace(self, "has joined");
     } else if (!lrc->in.self && (lrc->replied || self->life != SIM_JOINING)) {
         /* A namesake that was killed may not have been missed yet. */
-        if (self->life == SIM_JOINING) sim_expect(self, lrc->reply, WEFT_E_FEDERATE_NAME_ALREADY_IN_USE);
+        bool frozen = lrc->reply == WEFT_E_SAVE_IN_PROGRESS || lrc->reply == WEFT_E_RESTORE_IN_PROGRESS;
+        if (self->life == SIM_JOINING && !(frozen && self->world->model.ceremony_tick))
+            sim_expect(self, lrc->reply, WEFT_E_FEDERATE_NAME_ALREADY_IN_USE);
         self->node->blocked = false;
         end_membership(self);
     }
@@ -170,13 +196,13 @@ static void follow_membership(sim_federate *self) {
 
 static bool takes_events(const sim_node *node) {
     return node->federate && node->federate->life == SIM_JOINED && !node->busy && !node->blocked &&
-           !node->lrc.fault;
+           !node->lrc.fault && !node->restoring;
 }
 
 static void handle(sim_federate *self, const weft_event *event) {
     weft_lrc_settle(self->lrc);
     sim_check_event(self, event);
-    if (self->world->react) self->world->react(self, event);
+    if (self->world->react && !sim_is_frozen(self)) self->world->react(self, event);
 }
 
 static bool poll_events(sim_world *world, sim_node *node) {
@@ -222,6 +248,7 @@ static bool read_link(sim_federate *self, sim_federate *other) {
 }
 
 static bool retry_send(sim_node *node) {
+    if (node->handover.entry) return sim_finish_handover(node->federate);
     const weft_peer *peer = weft_lrc_peer(&node->lrc, node->lrc.blocked_on);
     bool full = peer && weft_lrc_is_full(&node->lrc, peer);
     if (full && weft_lrc_lacks_credit(peer)) return false;
@@ -238,14 +265,16 @@ bool sim_node_turn(sim_world *world, sim_node *node) {
     if (node->paused) return false;
     bool active = read_channel(world, node, &node->connection->down, NULL, WEFT_ROUTE_RELAY);
     sim_federate *self = node->federate;
-    if (self && self->life != SIM_JOINING)
+    if (self && self->life != SIM_JOINING && !node->lrc.fault)
         SIM_EACH_FEDERATE (other, world)
             if (*link_slot(self, other)) active |= read_link(self, other);
-    if (node->lrc.fault || sim_channel_is_over(&node->connection->down)) {
+    if (!node->lrc.fault && node->connection->orphaned && sim_channel_is_over(&node->connection->down)) {
+        follow_coordinator(world, node);
+    } else if (node->lrc.fault || sim_channel_is_over(&node->connection->down)) {
         lose_connection(world, node);
         return true;
     }
-    if (!self || self->life == SIM_JOINING) return active;
+    if (!self || self->life == SIM_JOINING || node->restoring) return active;
     active |= reconcile(self);
     if (node->blocked) active |= retry_send(node);
     active |= poll_events(world, node);

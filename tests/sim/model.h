@@ -8,6 +8,8 @@
 enum {
     SIM_MOST_FEDERATES = 16,
     SIM_MOST_INSTANCES = 32,
+    SIM_MOST_TOKENS = 5,
+    SIM_REGIONS = 3,
     SIM_NAMES = 3,
     SIM_LABELS = 3,
     SIM_MOST_VALUE_BYTES = 20000
@@ -75,6 +77,48 @@ typedef struct {
 } sim_clock;
 
 typedef struct {
+    uint64_t id;
+    const sim_federate *deleter;
+} sim_token;
+
+/* One federate's dealings with one token. The masks are of attributes. */
+typedef struct {
+    bool known, removed;
+    unsigned owned, offered, in_scope;
+    unsigned pressed;                     /* it has been asked to release or to confirm */
+    unsigned yielding;                    /* the log has yet to say whether these went */
+    unsigned wanted, demanded, cancelled; /* acquisitions under way; those not only if available; and so on */
+    unsigned associated[SIM_REGIONS], reflected_tick[SIM_TOKEN_BITS];
+} sim_holding;
+
+typedef struct {
+    unsigned dimensions; /* how many, from the first */
+    weft_range ranges[SIM_DIMENSIONS];
+} sim_box;
+
+typedef struct {
+    uint64_t id;
+    unsigned dimensions, subscribed;
+    sim_box box; /* as committed; of no dimensions until then */
+} sim_region;
+
+typedef enum {
+    SIM_RUNNING,
+    SIM_SAVE_INSTRUCTED,
+    SIM_SAVE_BEGUN,
+    SIM_SAVE_DONE,
+    SIM_RESTORE_BEGUN,
+    SIM_RESTORE_INSTRUCTED,
+    SIM_RESTORE_DONE
+} sim_stage;
+
+typedef struct {
+    sim_stage stage;
+    bool succeeded;      /* at the coordinator */
+    unsigned unanswered; /* requests for a restore */
+} sim_ceremony;
+
+typedef struct {
     unsigned published[2][SIM_LEVELS], subscribed[2][SIM_LEVELS]; /* an interaction class has bit 0 */
     unsigned subscribed_tick[2][SIM_LEVELS][SIM_MEMBERS];
     unsigned object_subscription_tick, ordered_classes;
@@ -91,11 +135,23 @@ typedef struct {
     unsigned held_names, unanswered[SIM_NAMES], overtaken[SIM_NAMES]; /* the last: by a release */
     sim_point *announced[SIM_LABELS];
     sim_clock time;
+    sim_ceremony ceremony;
+
+    sim_holding tokens[SIM_MOST_TOKENS];
+    sim_region regions[SIM_REGIONS];
+    unsigned token_published, token_subscribed;
+    bool started, advised; /* the latter: of scope */
+    uint32_t probed;       /* what it has heard of the latest probe */
+
     uint64_t digest; /* of its deliveries and grants */
 } sim_view;
 
 typedef struct {
-    unsigned tick, lull_tick;
+    unsigned tick, lull_tick, probe_tick;
+    unsigned ceremony_tick; /* of the latest request for a save or a restore */
+    double latest_save_time;
+    sim_token tokens[SIM_MOST_TOKENS];
+    int token_count;
     sim_instance instances[SIM_MOST_INSTANCES];
     unsigned instance_count;
     WEFT_VEC(sim_message *) messages;

@@ -6,6 +6,9 @@
 #define OBJECT(name, body) "<objectClass><name>" #name "</name>" body "</objectClass>"
 #define PARAMETER(name) "<parameter><name>" #name "</name></parameter>"
 #define INTERACTION(name, body) "<interactionClass><name>" #name "</name>" body "</interactionClass>"
+#define IN_SPACE                                                                                             \
+    WAY(reliable, Receive) "<dimensions><dimension>X</dimension><dimension>Y</dimension></dimensions>"
+#define DIMENSION(name) "<dimension><name>" #name "</name><upperBound>8</upperBound></dimension>"
 
 // clang-format off
 static const char source[] =
@@ -13,14 +16,16 @@ static const char source[] =
     OBJECT(HLAobjectRoot,
       OBJECT(A, ATTRIBUTE(a, WAY(reliable, TimeStamp)) ATTRIBUTE(b, WAY(bestEffort, Receive))
         OBJECT(B, ATTRIBUTE(c, WAY(reliable, Receive)) ATTRIBUTE(d, WAY(bestEffort, TimeStamp))
-          OBJECT(C, ATTRIBUTE(e, WAY(reliable, TimeStamp))))))
+          OBJECT(C, ATTRIBUTE(e, WAY(reliable, TimeStamp)))))
+      OBJECT(Token, ATTRIBUTE(p, IN_SPACE) ATTRIBUTE(q, IN_SPACE) ATTRIBUTE(r, IN_SPACE)))
     "</objects><interactions>"
     INTERACTION(HLAinteractionRoot,
       INTERACTION(A, WAY(reliable, TimeStamp) PARAMETER(a)
         INTERACTION(B, WAY(reliable, Receive) PARAMETER(b)
           INTERACTION(C, WAY(bestEffort, TimeStamp) PARAMETER(c)
-            INTERACTION(D, WAY(bestEffort, Receive) PARAMETER(d))))))
-    "</interactions></objectModel>";
+            INTERACTION(D, WAY(bestEffort, Receive) PARAMETER(d)))))
+      INTERACTION(Signal, IN_SPACE))
+    "</interactions><dimensions>" DIMENSION(X) DIMENSION(Y) "</dimensions></objectModel>";
 // clang-format on
 
 static sim_tree trees[] = {
@@ -52,11 +57,33 @@ static void find_handles(sim_tree *tree, const weft_fom_tree *classes) {
             abort();
 }
 
-const sim_tree *sim_tree_of(weft_tree tree) {
-    if (trees[tree].classes[0]) return &trees[tree];
+static weft_replica *new_replica(void) {
     weft_replica *replica;
     weft_note create = {.option = WEFT_TIME_FLOAT64, .name = "handles", .data = sim_modules()};
     if (weft_replica_create(&create, &replica)) abort();
+    return replica;
+}
+
+const sim_handles *sim_token_handles(void) {
+    static sim_handles handles;
+    if (handles.token) return &handles;
+    static const char *const names[SIM_TOKEN_BITS] = {"p", "q", "r", "HLAprivilegeToDeleteObject"};
+    weft_replica *replica = new_replica();
+    const weft_fom *fom = replica->fom;
+    if (weft_fom_find_class(&fom->objects, "Token", &handles.token) ||
+        weft_fom_find_class(&fom->interactions, "Signal", &handles.signal) ||
+        weft_fom_find_dimension(fom, "X", &handles.dimensions[0].id) ||
+        weft_fom_find_dimension(fom, "Y", &handles.dimensions[1].id))
+        abort();
+    for (unsigned i = 0; i < SIM_TOKEN_BITS; i++)
+        if (weft_fom_find_member(&fom->objects, handles.token, names[i], &handles.attributes[i])) abort();
+    weft_replica_free(replica);
+    return &handles;
+}
+
+const sim_tree *sim_tree_of(weft_tree tree) {
+    if (trees[tree].classes[0]) return &trees[tree];
+    weft_replica *replica = new_replica();
     find_handles(&trees[tree], weft_replica_tree(replica, tree));
     weft_replica_free(replica);
     return &trees[tree];

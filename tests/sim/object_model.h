@@ -25,6 +25,16 @@ typedef struct {
     unsigned ordered, best_effort; /* masks of attributes, or of the levels of interaction classes */
 } sim_tree;
 
+/* A token has three values and the privilege to delete. Subscriptions have one more bit, for the signal. */
+enum { SIM_TOKEN_BITS = 4, SIM_TOKEN_VALUES = 7, SIM_PRIVILEGE = 8, SIM_SIGNAL = 16 };
+enum { SIM_DIMENSIONS = 2, SIM_DIMENSION_END = 8 };
+
+typedef struct {
+    uint32_t token, signal, attributes[SIM_TOKEN_BITS];
+    weft_dimension dimensions[SIM_DIMENSIONS];
+} sim_handles;
+
+const sim_handles *sim_token_handles(void);
 const sim_tree *sim_tree_of(weft_tree tree);
 weft_bytes sim_modules(void);
 /* Returns how many handles the mask holds. */

@@ -1,4 +1,4 @@
-/* Mutated and truncated records, on every link, crash neither a core nor the sequencer. */
+/* Mutated and truncated records, on every link and on disk, crash neither a core nor the sequencer. */
 #include <setjmp.h>
 #include <stdarg.h>
 
@@ -12,6 +12,17 @@ static void run(uint64_t seed) {
     sim_run_history(seed, setup);
 }
 
+static void run_on_bad_disk(uint64_t seed) {
+    sim_setup setup = sim_random_setup(seed);
+    setup.damages_storage = true;
+    sim_run_history(seed, setup);
+}
+
+static void damaged_saves_and_journals_crash_nothing(void **state) {
+    (void)state;
+    sim_for_seeds(500, run_on_bad_disk);
+}
+
 static void damaged_records_crash_nothing(void **state) {
     (void)state;
     sim_for_seeds(1500, run);
@@ -19,6 +30,7 @@ static void damaged_records_crash_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(damaged_records_crash_nothing, sim_report_seed)};
+        cmocka_unit_test_teardown(damaged_records_crash_nothing, sim_report_seed),
+        cmocka_unit_test_teardown(damaged_saves_and_journals_crash_nothing, sim_report_seed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

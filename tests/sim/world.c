@@ -17,6 +17,7 @@ sim_world *sim_world_new(uint64_t seed, sim_setup setup) {
     world->setup = setup;
     world->random.state = seed;
     world->network = (sim_network){.random = {sim_next(&world->random)}, .most_delay = setup.most_delay};
+    sim_storage_init(world);
     world->tracing = getenv("WEFT_SEED");
     for (size_t i = 0; i < SIM_MOST_NODES; i++) {
         world->nodes[i].name = names[i];
@@ -30,14 +31,7 @@ sim_world *sim_world_new(uint64_t seed, sim_setup setup) {
     return world;
 }
 
-void sim_world_free(sim_world *world) {
-    for (size_t i = 0; i < SIM_MOST_NODES; i++) weft_lrc_free(&world->nodes[i].lrc);
-    WEFT_EACH (connection, &world->connections) {
-        sim_channel_cut(&(*connection)->up, 0);
-        sim_channel_cut(&(*connection)->down, 0);
-        weft_vec_free(&(*connection)->client.severed);
-        free(*connection);
-    }
+void sim_free_links(sim_world *world) {
     for (unsigned high = 0; high < world->federate_count; high++)
         for (unsigned low = 0; low < high; low++) {
             sim_link *link = world->links[low][high];
@@ -46,9 +40,26 @@ void sim_world_free(sim_world *world) {
                 sim_channel_cut(&link->ends[side].datagrams, 0);
             }
             free(link);
+            world->links[low][high] = NULL;
         }
-    weft_vec_free(&world->connections);
+}
+
+void sim_world_free(sim_world *world) {
     weft_sequencer_free(&world->sequencer);
+    for (size_t i = 0; i < SIM_MOST_NODES; i++) {
+        weft_lrc_free(&world->nodes[i].lrc);
+        weft_set_free(&world->nodes[i].handover.given);
+    }
+    WEFT_EACH (connection, &world->connections) {
+        sim_channel_cut(&(*connection)->up, 0);
+        sim_channel_cut(&(*connection)->down, 0);
+        weft_client_free(&(*connection)->client);
+        free(*connection);
+    }
+    sim_free_links(world);
+    sim_storage_free(&world->storage);
+    sim_saved_free(world->saved);
+    weft_vec_free(&world->connections);
     sim_model_free(&world->model);
     free(world);
 }
@@ -78,7 +89,7 @@ static bool run_round(sim_world *world) {
 static bool probe(sim_world *world) {
     bool any = false;
     for (sim_node *node = world->nodes; node < world->nodes + SIM_MOST_NODES; node++) {
-        if (!node->blocked || node->paused) continue;
+        if (!node->lrc.blocked_on || node->paused) continue;
         weft_lrc_probe(&node->lrc);
         any = true;
     }
@@ -130,7 +141,7 @@ static void print_clocks(sim_world *world) {
 }
 
 void sim_fail(const sim_federate *federate, const char *format, ...) {
-    if (federate->world->setup.damage_odds) return;
+    if (sim_is_damaging(federate->world)) return;
     va_list arguments;
     va_start(arguments, format);
     print(federate, "FAILED: ", format, arguments);

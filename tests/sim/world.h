@@ -10,12 +10,14 @@
 enum { SIM_MOST_NODES = 6 };
 
 typedef struct sim_world sim_world;
+typedef struct sim_saved sim_saved;
 
 /* All zero bytes give a quick, lossless network and the core's own limits. */
 typedef struct {
     weft_time_kind time_kind;
     unsigned most_delay, damage_odds;
     unsigned relay_odds, remote_odds; /* one pair in so many never links, or is on two hosts */
+    bool damages_storage;
     size_t hub_threshold, window_bytes, queue_limit_bytes;
 } sim_setup;
 
@@ -24,6 +26,7 @@ typedef struct {
     sim_channel up, down;
     sim_federate *federate; /* the latest to join through it */
     bool dropped;
+    bool orphaned; /* its coordinator died */
 } sim_connection;
 
 typedef struct {
@@ -46,7 +49,10 @@ typedef struct {
     bool paused; /* as in a debugger */
     bool busy;   /* its links are served, but it takes no events */
     bool blocked;
-    sim_message unsent; /* while blocked */
+    sim_message unsent; /* while blocked, unless by the handover */
+    weft_handover handover;
+    bool restoring; /* the model is restored, and its core is yet to be */
+    uint64_t contact;
 } sim_node;
 
 typedef enum { SIM_JOINING, SIM_JOINED, SIM_RESIGNING, SIM_ENDED } sim_life;
@@ -59,9 +65,17 @@ struct sim_federate {
     unsigned index;
     uint32_t id;
     sim_life life;
-    bool lost; /* killed or evicted, which it may not know yet */
+    const char *name; /* its node's, until a restore moves it to another */
+    bool lost;        /* killed or evicted, which it may not know yet */
     sim_view view;
 };
+
+typedef struct {
+    weft_outlet outlet; /* into the journal */
+    weft_parts_outlet journal;
+    weft_bytes written;
+    weft_parts save;
+} sim_storage;
 
 struct sim_world {
     sim_setup setup;
@@ -71,7 +85,10 @@ struct sim_world {
 
     weft_sequencer sequencer;
     WEFT_VEC(sim_connection *) connections;
-    uint64_t flush_due;
+    uint64_t flush_due, joins;
+    bool coordinator_is_down, coordinator_has_died;
+    sim_storage storage;
+    sim_saved *saved;
 
     sim_node nodes[SIM_MOST_NODES];
     sim_federate federates[SIM_MOST_FEDERATES];
@@ -88,6 +105,11 @@ static inline bool sim_is_live(const sim_federate *federate) {
     return federate->life == SIM_JOINED && !federate->lost;
 }
 
+static inline bool sim_is_frozen(const sim_federate *federate) { return federate->view.ceremony.stage; }
+static inline bool sim_is_damaging(const sim_world *world) {
+    return world->setup.damage_odds || world->setup.damages_storage;
+}
+
 #define SIM_EACH_FEDERATE(each, world)                                                                       \
     for (sim_federate *each = (world)->federates; each < (world)->federates + (world)->federate_count; each++)
 #define SIM_EACH_LIVE(each, world)                                                                           \
@@ -98,6 +120,7 @@ static inline bool sim_is_live(const sim_federate *federate) {
 
 sim_world *sim_world_new(uint64_t seed, sim_setup setup);
 void sim_world_free(sim_world *world);
+void sim_free_links(sim_world *world);
 /* One tick of the clock, in which the coordinator or one node has a turn. */
 void sim_step(sim_world *world);
 /* Runs until nothing more can happen without a call. */
@@ -124,12 +147,36 @@ bool sim_expect(const sim_federate *federate, weft_status status, weft_status ex
 sim_connection *sim_connect(sim_world *world);
 /* True if anything happened, or will. */
 bool sim_coordinator_turn(sim_world *world);
+/* The coordinator's replica. NULL while it is down. */
+weft_replica *sim_federation(const sim_world *world);
+/* Some of what is on its way to or from it is lost. */
+void sim_kill_coordinator(sim_world *world);
+/* Does nothing if it runs. */
+void sim_restart_coordinator(sim_world *world);
+void sim_compact_journal(sim_world *world);
+
+/* ---- storage.c ---- */
+
+void sim_storage_init(sim_world *world);
+weft_status sim_recover(sim_world *world);
+void sim_storage_free(sim_storage *storage);
+
+/* ---- saved_model.c. The first two run at the moment that the coordinator does the same. ---- */
+
+void sim_save_model(sim_world *world);
+void sim_restore_model(sim_world *world);
+void sim_saved_free(sim_saved *saved);
 
 /* ---- keeper.c ---- */
 
 /* True if anything happened, or will. */
 bool sim_node_turn(sim_world *world, sim_node *node);
 void sim_node_start(sim_world *world, sim_node *node);
+/* Ends the process, and starts another. */
+void sim_node_restart(sim_world *world, sim_node *node);
+sim_link *sim_link_between(sim_federate *a, sim_federate *b);
+/* As if every peer had closed its end. */
+void sim_leave_links(sim_federate *self);
 /* The end at which `receiver` reads what `sender` writes. */
 sim_end *sim_end_of(sim_federate *receiver, sim_federate *sender);
 bool sim_is_cut(const sim_federate *a, const sim_federate *b);
