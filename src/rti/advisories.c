@@ -45,54 +45,79 @@ static void advise_scope(weft_lrc *lrc, weft_known *known, const weft_set *scope
     weft_notify_about(lrc, (weft_note){.kind = WEFT_EVENT_IN_SCOPE, .number = known->id}, gained);
 }
 
-/* The highest that any active subscriber asks for, or NULL if one wants every update. */
-static const char *highest_rate(const weft_lrc *lrc, const weft_audience *audience, uint32_t class_id,
-                                uint32_t attribute) {
-    const weft_interest *highest = NULL;
+/* The highest that any active subscriber asks for. It is zero, with no name, if one wants every update. */
+static weft_interest highest_rate(const weft_lrc *lrc, const weft_audience *audience, uint32_t class_id,
+                                  uint32_t attribute) {
+    weft_interest highest = {0};
     WEFT_EACH (listener, &audience->listeners)
         for (uint32_t id = class_id; id; id = lrc->in.replica->fom->objects.classes[id].parent) {
             const weft_declaration *theirs =
                 weft_member_declaration(listener->peer->member, WEFT_OBJECTS, id);
             if (!theirs || !weft_set_has(&theirs->active, attribute)) continue;
             const weft_interest *interest = weft_declaration_interest(theirs, attribute);
-            if (!interest || interest->hertz <= 0) return NULL;
-            if (!highest || interest->hertz > highest->hertz) highest = interest;
+            if (!interest || interest->hertz <= 0) return (weft_interest){0};
+            if (interest->hertz > highest.hertz) highest = *interest;
         }
-    return highest ? highest->rate : NULL;
+    return highest;
 }
 
-static bool same_rate(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
+/* Notes the rates of what is relevant, and adds to `news` the attributes whose rate is not as last advised.
+ */
+static void review_rates(weft_lrc *lrc, weft_known_extras *extras, const weft_audience *audience,
+                         uint32_t class_id, weft_set *news) {
+    weft_set *unchanged = &lrc->work[1];
+    weft_set_clear(unchanged);
+    bool complete = true;
+    WEFT_EACH (advised, &extras->rates) {
+        if (!weft_set_has(&extras->relevant, advised->attribute)) continue;
+        bool same = advised->hertz == highest_rate(lrc, audience, class_id, advised->attribute).hertz;
+        complete &= weft_set_add(same ? unchanged : news, advised->attribute);
+    }
+    extras->rates.count = 0;
+    WEFT_EACH_BIT (id, &extras->relevant) {
+        double hertz = highest_rate(lrc, audience, class_id, id).hertz;
+        if (hertz <= 0) continue;
+        complete &= weft_vec_push(&extras->rates, (weft_advised_rate){id, hertz});
+        if (!weft_set_has(unchanged, id)) complete &= weft_set_add(news, id);
+    }
+    weft_lrc_allocated(lrc, complete);
+}
 
 static void advise_relevance(weft_lrc *lrc, weft_known *known, const weft_object *object) {
     const weft_audience *audience = weft_audience_of(lrc, WEFT_OBJECTS, object->class_id);
     if (!weft_lrc_allocated(lrc, audience) || !weft_known_extras_of(lrc, known)) return;
-    weft_set *gained = advise_losses(lrc, known, &known->extras->relevant,
-                                     weft_match_relevance(lrc, object, audience), WEFT_EVENT_UPDATES_OFF);
-    if (!audience->has_rates)
-        weft_notify_about(lrc, (weft_note){.kind = WEFT_EVENT_UPDATES_ON, .number = known->id}, gained);
-    for (weft_set *group = &lrc->work[1]; audience->has_rates && !lrc->fault && !weft_set_empty(gained);
-         weft_set_subtract(gained, group)) {
-        const char *rate = highest_rate(lrc, audience, object->class_id, weft_set_next(gained, 0));
+    weft_set *news = advise_losses(lrc, known, &known->extras->relevant,
+                                   weft_match_relevance(lrc, object, audience), WEFT_EVENT_UPDATES_OFF);
+    if (!audience->has_rates && !known->extras->rates.count) {
+        weft_notify_about(lrc, (weft_note){.kind = WEFT_EVENT_UPDATES_ON, .number = known->id}, news);
+        return;
+    }
+    review_rates(lrc, known->extras, audience, object->class_id, news);
+    for (weft_set *group = &lrc->work[1]; !lrc->fault && !weft_set_empty(news);
+         weft_set_subtract(news, group)) {
+        weft_interest first = highest_rate(lrc, audience, object->class_id, weft_set_next(news, 0));
         weft_set_clear(group);
-        WEFT_EACH_BIT (id, gained)
-            if (same_rate(rate, highest_rate(lrc, audience, object->class_id, id)))
+        WEFT_EACH_BIT (id, news)
+            if (highest_rate(lrc, audience, object->class_id, id).hertz == first.hertz)
                 weft_lrc_allocated(lrc, weft_set_add(group, id));
-        weft_notify_about(lrc, (weft_note){.kind = WEFT_EVENT_UPDATES_ON, .number = known->id, .text = rate},
-                          group);
+        weft_notify_about(
+            lrc, (weft_note){.kind = WEFT_EVENT_UPDATES_ON, .number = known->id, .text = first.rate}, group);
     }
 }
 
 /* [6.1] An instance is discovered, as the nearest subscribed class, once an attribute of it is in scope
- * there. */
+ * there. A class that is subscribed only in regions elsewhere does not hide it from those above. */
 static void discover(weft_lrc *lrc, const weft_object *object) {
     uint32_t as_class = weft_nearest_subscribed(lrc, WEFT_OBJECTS, object->class_id);
     if (!as_class || weft_map_get(&lrc->in.known, object->id) || weft_map_get(&lrc->in.doomed, object->id))
         return;
-    const weft_set *scope = weft_match_scope(lrc, object, as_class);
-    weft_known *known =
-        weft_set_empty(scope)
-            ? NULL
-            : weft_known_add(lrc, object->id, object->name ? object->name->text : NULL, as_class);
+    const weft_set *scope;
+    while (weft_set_empty(scope = weft_match_scope(lrc, object, as_class))) {
+        if (!weft_set_empty(&weft_view(lrc, WEFT_OBJECTS, as_class)->own->plain)) return;
+        as_class = weft_next_subscribed(lrc, WEFT_OBJECTS, as_class);
+        if (!as_class) return;
+    }
+    weft_known *known = weft_known_add(lrc, object->id, object->name ? object->name->text : NULL, as_class);
     if (!known) return;
     weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_DISCOVER, .number = object->id, .name = known->name});
     if (weft_lrc_switch(lrc, WEFT_SWITCH_ATTRIBUTE_SCOPE)) advise_scope(lrc, known, scope);

@@ -32,6 +32,7 @@ static bool add_listener(const weft_replica *replica, weft_audience *audience, w
                          uint32_t class_id, weft_peer *peer) {
     weft_listener listener = {peer};
     bool complete = true, has_regions = false;
+    size_t layers = 0;
     for (uint32_t id = class_id; id; id = weft_replica_tree(replica, tree)->classes[id].parent) {
         const weft_declaration *declaration = weft_member_declaration(peer->member, tree, id);
         if (!declaration) continue;
@@ -42,9 +43,11 @@ static bool add_listener(const weft_replica *replica, weft_audience *audience, w
                     weft_set_unite(&audience->plain_active, &declaration->plain_active) &&
                     weft_set_unite(&audience->active, &declaration->active);
         has_regions |= declaration->has_regions;
+        layers += !weft_set_empty(&declaration->subscribed);
         audience->has_rates |= declaration->has_rates;
     }
     audience->has_regions |= has_regions;
+    audience->has_layers |= has_regions && layers > 1;
     if (replica->fom->switches.delay_subscription_evaluation && peer->member->constrained && !has_regions)
         complete &= want_everything(replica, tree, class_id, &listener.wanted) &&
                     want_everything(replica, tree, class_id, &listener.plain);
@@ -69,4 +72,9 @@ uint32_t weft_nearest_subscribed(const weft_lrc *lrc, weft_tree tree, uint32_t c
         if (declaration && !weft_set_empty(&declaration->subscribed)) break;
     }
     return class_id;
+}
+
+uint32_t weft_next_subscribed(const weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
+    return weft_nearest_subscribed(lrc, tree,
+                                   weft_replica_tree(lrc->in.replica, tree)->classes[class_id].parent);
 }

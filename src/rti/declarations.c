@@ -74,7 +74,7 @@ static weft_status check_may_unpublish(weft_lrc *lrc, uint32_t class_id, const w
     WEFT_TRY(weft_log_await(lrc, lrc->in.ownership_entry));
     if (!lrc->in.ownership_entry) return WEFT_OK;
     WEFT_EACH_OBJECT (object, lrc->in.replica, class_id) {
-        const weft_known *known = object->extras ? weft_map_get(&lrc->in.known, object->id) : NULL;
+        const weft_known *known = weft_map_get(&lrc->in.known, object->id);
         if (known && known->known_class == class_id) WEFT_TRY(weft_check_no_bid(lrc, object, lost));
     }
     return WEFT_OK;

@@ -25,13 +25,31 @@ static weft_bytes private_extra(weft_lrc *lrc, const weft_message *message) {
                         message->extra.size};
 }
 
-static void convey_regions(weft_lrc *lrc, const weft_message *message, weft_event *event) {
-    weft_bytes rest = lrc->inbox.conveyed = private_extra(lrc, message), bounds;
+static void convey_regions(weft_lrc *lrc, weft_bytes rest, weft_event *event) {
+    if (!weft_lrc_switch(lrc, WEFT_SWITCH_CONVEY_REGIONS)) return;
+    lrc->inbox.conveyed = rest;
     weft_region *regions = weft_event_array(lrc, rest.size);
-    while (regions && weft_parts_take_number(&rest, &regions[event->message.region_count].id) &&
-           weft_parts_take(&rest, &bounds))
-        event->message.region_count++;
+    for (weft_sent_region sent; regions && weft_sent_region_take(&rest, &sent);)
+        regions[event->message.region_count++].id = sent.id;
     event->message.regions = regions;
+}
+
+/* The sender goes by what is wanted at any class, so a federate that subscribes at several has more to sort
+ * out. */
+static bool is_subscribed_twice(const weft_lrc *lrc, const weft_known *known) {
+    uint32_t nearest = weft_nearest_subscribed(lrc, WEFT_OBJECTS,
+                                               known->object ? known->object->class_id : known->known_class);
+    return nearest && weft_next_subscribed(lrc, WEFT_OBJECTS, nearest);
+}
+
+/* Returns how many of the values are in scope at the known class. */
+static size_t keep_in_scope(weft_lrc *lrc, const weft_known *known, weft_bytes regions, size_t count) {
+    weft_value *values = lrc->inbox.values.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (weft_match_sent(lrc, WEFT_OBJECTS, known->known_class, values[i].id, regions))
+            values[kept++] = values[i];
+    return kept;
 }
 
 /* [5.6] A reduced rate thins out best-effort values only, since reliable ones may not be lost. */
@@ -43,7 +61,8 @@ static bool is_too_soon(weft_lrc *lrc, weft_known *known, const weft_declaration
     int64_t now_ns = lrc->now_ns(), period_ns = (int64_t)(1e9 / WEFT_MAX(interest->hertz, 1e-6));
     WEFT_EACH (throttle, &extras->throttles) {
         if (throttle->attribute != attribute) continue;
-        if (now_ns < throttle->due_ns) return true;
+        /* A wait of more than a period was begun at a slower rate. */
+        if (now_ns < throttle->due_ns && throttle->due_ns - now_ns <= period_ns) return true;
         throttle->due_ns = now_ns + period_ns;
         return false;
     }
@@ -66,11 +85,16 @@ static bool reflect(weft_lrc *lrc, weft_message *message, weft_event *event) {
         if (!thins || !is_too_soon(lrc, known, declaration, value.id))
             lrc->inbox.values.items[count++] = value;
     }
+    if (count && message->extra.size) {
+        weft_bytes regions = private_extra(lrc, message);
+        if (declaration->has_regions && is_subscribed_twice(lrc, known))
+            count = keep_in_scope(lrc, known, regions, count);
+        convey_regions(lrc, regions, event);
+    }
     if (!count) return false;
     view->counts.received[is_best_effort(message)]++;
     view->counts.instances_reflected += !known->reflected;
     known->reflected = true;
-    if (message->extra.size) convey_regions(lrc, message, event);
     event->kind = WEFT_EVENT_REFLECT;
     event->reflect.instance.id = known->id;
     event->reflect.object_class.id = known->known_class;
@@ -79,17 +103,30 @@ static bool reflect(weft_lrc *lrc, weft_message *message, weft_event *event) {
     return true;
 }
 
-/* The nearest class that is subscribed for the target, as this federate knows that. */
+/* The nearest class that is subscribed for the target, as this federate knows that. One that is subscribed
+ * for owners only is the last resort of a federate that has ceased to be one while the message was on its
+ * way. */
 static uint32_t directed_class(const weft_lrc *lrc, uint32_t class_id, uint64_t target, bool delivering) {
     const weft_fom *fom = lrc->in.replica->fom;
     const weft_known *known = weft_map_get(&lrc->in.known, target);
     if (!known || known->deleting || (delivering && !known->announced)) return 0;
+    bool owner = known->object && weft_owners_share(known->object->owners, lrc->in.self->id);
+    uint32_t as_owner = 0;
     for (; class_id; class_id = fom->interactions.classes[class_id].parent)
         for (uint32_t id = known->known_class; id; id = fom->objects.classes[id].parent) {
             const weft_declaration *own = weft_view(lrc, WEFT_DIRECTED, id)->own;
-            if (own && weft_set_has(&own->subscribed, class_id)) return class_id;
+            if (!own || !weft_set_has(&own->subscribed, class_id)) continue;
+            if (owner || weft_set_has(&own->plain_active, class_id)) return class_id;
+            if (!as_owner) as_owner = class_id;
         }
-    return 0;
+    return as_owner;
+}
+
+/* Passes over a class whose regions the interaction misses. The last is left, as the sender found a match. */
+static uint32_t class_in_regions(weft_lrc *lrc, uint32_t class_id, weft_bytes regions) {
+    for (uint32_t next; (next = weft_next_subscribed(lrc, WEFT_INTERACTIONS, class_id)); class_id = next)
+        if (weft_match_sent(lrc, WEFT_INTERACTIONS, class_id, WEFT_WHOLE_INTERACTION, regions)) break;
+    return class_id;
 }
 
 /* [6.1] It arrives as the nearest subscribed class, without the parameters of the classes below that. */
@@ -105,12 +142,16 @@ static bool interaction(weft_lrc *lrc, weft_message *message, weft_event *event)
                                  : weft_nearest_subscribed(lrc, WEFT_INTERACTIONS, sent_class);
     if (!class_id || !event) return class_id;
     if (!make_room_for_values(lrc, message)) return false;
+    if (message->extra.size && !directed) {
+        weft_bytes regions = private_extra(lrc, message);
+        class_id = class_in_regions(lrc, class_id, regions);
+        convey_regions(lrc, regions, event);
+    }
     size_t count = 0;
     weft_value value;
     for (size_t i = 0; i < message->head.value_count && weft_message_next_value(message, &value); i++)
         if (weft_fom_has_member(classes, class_id, value.id)) lrc->inbox.values.items[count++] = value;
     weft_view(lrc, WEFT_INTERACTIONS, sent_class)->counts.received[is_best_effort(message)]++;
-    if (message->extra.size && !directed) convey_regions(lrc, message, event);
     event->kind = directed ? WEFT_EVENT_DIRECTED_INTERACTION : WEFT_EVENT_INTERACTION;
     event->interaction.interaction_class.id = class_id;
     event->interaction.values = (const weft_parameter_value *)lrc->inbox.values.items;
@@ -136,11 +177,12 @@ static bool provide(weft_lrc *lrc, weft_message *message, weft_event *event) {
     weft_attribute *attributes =
         owned ? weft_event_array(lrc, message->head.value_count * sizeof *attributes) : NULL;
     if (!attributes) return false;
+    weft_bytes regions = private_extra(lrc, message);
     size_t count = 0;
     weft_value value;
     for (size_t i = 0; i < message->head.value_count && weft_message_next_value(message, &value); i++)
         if (weft_set_has(owned, value.id) &&
-            (!message->extra.size || weft_match_request(lrc, object, value.id, message->extra)))
+            (!regions.size || weft_match_request(lrc, object, value.id, regions)))
             attributes[count++].id = value.id;
     event->kind = WEFT_EVENT_PROVIDE;
     event->provide.instance.id = object->id;

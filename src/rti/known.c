@@ -76,9 +76,10 @@ static void free_known(weft_known *known) {
     weft_known_extras *extras = known->extras;
     if (extras) {
         weft_set *sets[] = {&extras->ways.reordered, &extras->ways.rerouted, &extras->changing,
-                            &extras->in_scope, &extras->relevant};
+                            &extras->in_scope,       &extras->relevant,      &extras->untold};
         for (size_t i = 0; i < WEFT_COUNT_OF(sets); i++) weft_set_free(sets[i]);
         weft_vec_free(&extras->throttles);
+        weft_vec_free(&extras->rates);
         free(extras);
     }
     free(known);

@@ -228,27 +228,65 @@ void weft_match_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *
     match_region((search){lrc, WEFT_INTERACTIONS, class_id, .associated = &whole}, audience, bounds, count);
 }
 
-bool weft_match_own_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count) {
-    uint32_t as_class = weft_nearest_subscribed(lrc, WEFT_INTERACTIONS, class_id);
-    if (!as_class || !count || !weft_set_empty(&weft_view(lrc, WEFT_INTERACTIONS, as_class)->own->plain))
-        return as_class;
-    search s = {lrc, WEFT_INTERACTIONS, class_id, .pending = (weft_set *)&whole, .found = &lrc->work[RESULT]};
+void weft_match_mom_update(weft_lrc *lrc, uint32_t class_id, const weft_bound *place,
+                           const weft_set *attributes, weft_audience *audience) {
+    weft_match_begin_interaction(lrc, audience);
+    match_region((search){lrc, WEFT_OBJECTS, class_id, .associated = attributes}, audience, place, 1);
+}
+
+/* ---- Receiving ---- */
+
+/* Those of the attributes that this federate subscribes to within the bounds, or with none anywhere. */
+static const weft_set *match_own(search s, const weft_set *attributes, const weft_bound *bounds,
+                                 size_t count) {
+    weft_lrc *lrc = s.lrc;
+    s.pending = &lrc->work[PENDING];
+    s.found = &lrc->work[RESULT];
     weft_set_clear(s.found);
-    return weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][true], bounds, count,
-                                  take_subscriptions, &s);
+    bool complete = weft_set_copy(s.pending, attributes);
+    const weft_fom_class *classes = weft_replica_tree(lrc->in.replica, s.tree)->classes;
+    for (uint32_t id = s.class_id; id; id = s.exact_class ? 0 : classes[id].parent) {
+        const weft_declaration *own = weft_view(lrc, s.tree, id)->own;
+        if (own)
+            complete &= weft_set_unite_common(s.found, s.pending, bounds ? &own->plain : &own->subscribed);
+    }
+    if (weft_lrc_allocated(lrc, complete) && bounds && !weft_set_contains(s.found, s.pending))
+        weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][true], bounds, count,
+                               take_subscriptions, &s);
+    return s.found;
+}
+
+bool weft_match_own_interaction(weft_lrc *lrc, uint32_t class_id, const weft_bound *bounds, size_t count) {
+    return !weft_set_empty(
+        match_own((search){lrc, WEFT_INTERACTIONS, class_id}, &whole, count ? bounds : NULL, count));
+}
+
+const weft_set *weft_match_own_mom_update(weft_lrc *lrc, uint32_t class_id, const weft_bound *place,
+                                          const weft_set *attributes) {
+    return match_own((search){lrc, WEFT_OBJECTS, class_id}, attributes, place, 1);
+}
+
+bool weft_match_sent(weft_lrc *lrc, weft_tree tree, uint32_t class_id, uint32_t attribute,
+                     weft_bytes regions) {
+    bool has_region = false;
+    for (weft_sent_region sent; weft_sent_region_take(&regions, &sent);) {
+        if (!weft_set_has(&sent.attributes, attribute)) continue;
+        has_region = true;
+        search s = {lrc, tree, class_id, .exact_class = true};
+        if (weft_set_has(match_own(s, &sent.attributes, sent.bounds, sent.count), attribute)) return true;
+    }
+    return !has_region;
 }
 
 bool weft_match_request(const weft_lrc *lrc, const weft_object *object, uint32_t attribute,
                         weft_bytes regions) {
-    weft_set asked;
-    weft_bytes bounds;
-    while (weft_parts_take_set(&regions, &asked) && weft_parts_take(&regions, &bounds)) {
-        if (!weft_set_has(&asked, attribute)) continue;
+    for (weft_sent_region asked; weft_sent_region_take(&regions, &asked);) {
+        if (!weft_set_has(&asked.attributes, attribute)) continue;
         bool associated = false;
         EACH_ASSOCIATION (association, object, lrc->in.self->id) {
             if (!weft_set_has(&association->attributes, attribute)) continue;
             associated = true;
-            if (weft_bounds_overlap(bounds.data, bounds.size / sizeof(weft_bound), association->area->bounds,
+            if (weft_bounds_overlap(asked.bounds, asked.count, association->area->bounds,
                                     association->area->dimension_count))
                 return true;
         }

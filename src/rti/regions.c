@@ -101,20 +101,31 @@ weft_status weft_lrc_delete_region(weft_lrc *lrc, uint64_t region) {
     return WEFT_OK;
 }
 
-void weft_area_write(const weft_area *area, weft_parts *parts) {
+void weft_sent_region_write(const weft_area *area, const weft_set *attributes, weft_parts *parts) {
     weft_parts_add_number(parts, area->id);
     weft_parts_add(parts, area->bounds, area->dimension_count * sizeof *area->bounds);
+    weft_parts_add_set(parts, attributes);
+}
+
+bool weft_sent_region_take(weft_bytes *rest, weft_sent_region *region) {
+    weft_bytes bounds;
+    if (!weft_parts_take_number(rest, &region->id) || !weft_parts_take(rest, &bounds) ||
+        !weft_parts_take_set(rest, &region->attributes))
+        return false;
+    region->bounds = bounds.data;
+    region->count = bounds.size / sizeof *region->bounds;
+    for (size_t i = 0; i < region->count; i++)
+        if (region->bounds[i].lower >= region->bounds[i].upper) return false;
+    return true;
 }
 
 weft_status weft_lrc_region_bounds(const weft_lrc *lrc, uint64_t region, const weft_bound **bounds,
                                    size_t *count) {
-    uint64_t id;
-    weft_bytes part;
-    for (weft_bytes rest = lrc->inbox.conveyed;
-         weft_parts_take_number(&rest, &id) && weft_parts_take(&rest, &part);) {
-        *bounds = part.data;
-        *count = part.size / sizeof **bounds;
-        if (id == region) return WEFT_OK;
+    weft_sent_region sent;
+    for (weft_bytes rest = lrc->inbox.conveyed; weft_sent_region_take(&rest, &sent);) {
+        *bounds = sent.bounds;
+        *count = sent.count;
+        if (sent.id == region) return WEFT_OK;
     }
     const weft_draft *draft = weft_map_get(&lrc->in.drafts, region);
     const weft_area *area = weft_map_get(&lrc->in.replica->regions, region);

@@ -70,9 +70,7 @@ weft_status weft_lrc_request_update_in_regions(weft_lrc *lrc, uint32_t class_id,
     weft_set attributes, *all = &lrc->work[0];
     weft_set_clear(all);
     for (uint64_t id; weft_parts_take_number(&rest, &id) && weft_parts_take_set(&rest, &attributes);) {
-        const weft_area *area = weft_map_get(&lrc->in.replica->regions, id);
-        weft_parts_add_set(&regions, &attributes);
-        weft_parts_add(&regions, area->bounds, area->dimension_count * sizeof *area->bounds);
+        weft_sent_region_write(weft_map_get(&lrc->in.replica->regions, id), &attributes, &regions);
         regions.out_of_memory |= !weft_set_unite(all, &attributes);
     }
     weft_outgoing message = {WEFT_MESSAGE_PROVIDE_CLASS, .subject = class_id, .tag = tag,

@@ -46,8 +46,10 @@ static bool anyone_wants_regions(const weft_audience *audience) {
     return false;
 }
 
-static weft_status convey(weft_outgoing *message, const weft_parts *regions) {
-    message->conveys = true;
+/* A listener that subscribes at several classes needs the regions too, to tell at which of them they match.
+ */
+static weft_status convey(weft_outgoing *message, const weft_parts *regions, const weft_audience *audience) {
+    message->conveys = !audience->has_layers;
     message->extra = weft_parts_bytes(regions);
     return regions->out_of_memory ? weft_fail_memory() : WEFT_OK;
 }
@@ -56,16 +58,16 @@ static weft_status route_by_regions(weft_lrc *lrc, weft_outgoing *message, const
                                     weft_audience *audience) {
     message->narrowed = audience->has_regions;
     if (message->narrowed) weft_match_update(lrc, object, audience);
-    if (!anyone_wants_regions(audience)) return WEFT_OK;
+    if (!audience->has_layers && !anyone_wants_regions(audience)) return WEFT_OK;
     weft_parts *regions = weft_lrc_parts(lrc);
     WEFT_EACH (association, &object->extras->associations) {
         bool used = false;
         for (size_t i = 0; i < message->count; i++)
             used |= weft_set_has(&association->attributes, message->values[i].id);
         if (used && weft_object_registrar(association->area->id) == lrc->in.self->id)
-            weft_area_write(association->area, regions);
+            weft_sent_region_write(association->area, &association->attributes, regions);
     }
-    return convey(message, regions);
+    return convey(message, regions, audience);
 }
 
 weft_status weft_lrc_update(weft_lrc *lrc, uint64_t instance, const weft_value *values, size_t count,
@@ -118,6 +120,7 @@ static weft_status prepare_interaction(weft_lrc *lrc, uint32_t class_id, const w
 static weft_status narrow_to_regions(weft_lrc *lrc, weft_outgoing *message, const weft_region *regions,
                                      size_t count, weft_audience *audience) {
     uint32_t class_id = (uint32_t)message->subject;
+    uint64_t whole = 1 << WEFT_WHOLE_INTERACTION;
     weft_parts *conveyed = weft_lrc_parts(lrc);
     message->narrowed = true;
     weft_match_begin_interaction(lrc, audience);
@@ -126,12 +129,12 @@ static weft_status narrow_to_regions(weft_lrc *lrc, weft_outgoing *message, cons
         WEFT_TRY(weft_own_area(lrc, regions[i].id, &area));
         WEFT_TRY(weft_check_region_context(lrc, WEFT_INTERACTIONS, class_id, 0, area));
         weft_match_interaction(lrc, class_id, area->bounds, area->dimension_count, audience);
-        weft_area_write(area, conveyed);
+        weft_sent_region_write(area, &(weft_set){&whole, 1}, conveyed);
     }
     /* [9.12] With no region at all, nobody is addressed. */
     if (!count)
         WEFT_EACH (listener, &audience->listeners) weft_set_clear(&listener->matched);
-    return convey(message, conveyed);
+    return convey(message, conveyed, audience);
 }
 
 static weft_status send_interaction(weft_lrc *lrc, uint32_t class_id, const weft_value *values, size_t count,
