@@ -38,19 +38,24 @@ static void add_message(char *line, const weft_message_info *message) {
 
 static const char *last_part(const char *path) { return strrchr(path, '.') ? strrchr(path, '.') + 1 : path; }
 
+static void remember_name(federate *self, weft_instance instance, const char *name) {
+    size_t slot = self->discovered_count++ % MOST_NAMED;
+    self->discovered[slot].instance = instance;
+    (void)snprintf(self->discovered[slot].name, sizeof self->discovered[slot].name, "%s", name);
+}
+
 static const char *instance_name(federate *self, weft_instance instance) {
     const char *name;
     for (size_t i = 0; i < MOST_NAMED; i++)
         if (self->discovered[i].instance.id == instance.id) return self->discovered[i].name;
-    return NAME(weft_instance_name, instance);
+    if (weft_instance_name(self->rti, instance, &name)) return "?";
+    remember_name(self, instance, name);
+    return name;
 }
 
 static void describe_discovery(federate *self, const weft_event *event, char *line) {
     const char *name;
-    size_t slot = self->discovered_count++ % MOST_NAMED;
-    self->discovered[slot].instance = event->discover.instance;
-    (void)snprintf(self->discovered[slot].name, sizeof self->discovered[slot].name, "%s",
-                   event->discover.name);
+    remember_name(self, event->discover.instance, event->discover.name);
     add(line, "discover %s as %s", event->discover.name,
         last_part(NAME(weft_object_class_name, event->discover.object_class)));
 }
