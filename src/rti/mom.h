@@ -29,6 +29,8 @@ typedef struct {
 bool weft_mom_begin_report(weft_lrc *lrc, const char *class_name, uint32_t federate,
                            weft_mom_message *message);
 bool weft_mom_is_wanted(weft_lrc *lrc, weft_tree tree, uint32_t class_id);
+/* Adds a dimension to its region. */
+void weft_mom_place(weft_mom_message *message, uint32_t dimension, uint64_t point);
 /* Each starts a value, which the calls after it fill. */
 void weft_mom_member(weft_mom_message *message, uint32_t id);
 void weft_mom_field(weft_mom_message *message, const char *name);
@@ -71,6 +73,15 @@ void weft_mom_order_free(weft_mom_order *order);
 
 /* Updates the given attributes of a MOM instance that this RTI answers for. */
 void weft_mom_provide(weft_lrc *lrc, uint64_t instance, const weft_set *attributes);
+
+typedef struct {
+    const char *designator;
+    const weft_fom_module *parsed;
+} weft_mom_module;
+typedef WEFT_VEC(weft_mom_module) weft_mom_modules;
+
+/* The federation's modules, or those that this federate joined with, each once. False if memory ran out. */
+bool weft_mom_list_modules(const weft_lrc *lrc, bool of_federation, weft_mom_modules *list);
 
 /* ---- mom_reports.c ---- */
 

@@ -23,6 +23,10 @@ bool weft_mom_is_wanted(weft_lrc *lrc, weft_tree tree, uint32_t class_id) {
     return (audience && audience->listeners.count) || weft_nearest_subscribed(lrc, tree, class_id);
 }
 
+void weft_mom_place(weft_mom_message *message, uint32_t dimension, uint64_t point) {
+    message->regions[message->region_count++] = (weft_bound){dimension, point, point + 1};
+}
+
 bool weft_mom_begin_report(weft_lrc *lrc, const char *class_name, uint32_t federate,
                            weft_mom_message *message) {
     const weft_fom *fom = lrc->in.replica->fom;
@@ -31,8 +35,7 @@ bool weft_mom_begin_report(weft_lrc *lrc, const char *class_name, uint32_t feder
         !weft_mom_is_wanted(lrc, WEFT_INTERACTIONS, message->class_id))
         return false;
     if (!federate) return true;
-    message->regions[message->region_count++] =
-        (weft_bound){lrc->in.mom.federate_dimension, federate, (uint64_t)federate + 1};
+    weft_mom_place(message, lrc->in.mom.federate_dimension, federate);
     weft_mom_field(message, "HLAfederate");
     weft_mom_put_handle(message, federate);
     return true;
@@ -118,8 +121,49 @@ void weft_mom_count(weft_mom_message *message, size_t array) {
     memcpy(message->bytes.items + array, &(uint32_t){htobe32(be32toh(count) + 1)}, sizeof count);
 }
 
-static void send_complete(weft_mom_message *message, uint64_t instance) {
+static void send_report(const weft_mom_message *message, weft_outgoing out) {
     weft_lrc *lrc = message->lrc;
+    if (!message->remote_only &&
+        weft_match_own_interaction(lrc, message->class_id, message->regions, message->region_count))
+        weft_send_to_member(lrc, &out, lrc->in.self->id, NULL);
+    weft_audience *audience = message->local ? NULL : weft_audience_of(lrc, message->tree, message->class_id);
+    if (!audience) return;
+    out.narrowed = message->region_count;
+    if (out.narrowed) {
+        weft_match_begin_interaction(lrc, audience);
+        weft_match_interaction(lrc, message->class_id, message->regions, message->region_count, audience);
+    }
+    weft_send(lrc, &out, audience->listeners.items, audience->listeners.count, NULL);
+}
+
+static void send_own_update(const weft_mom_message *message, weft_outgoing out, const weft_set *attributes) {
+    weft_lrc *lrc = message->lrc;
+    uint32_t as_class = weft_nearest_subscribed(lrc, WEFT_OBJECTS, message->class_id);
+    if (!as_class) return;
+    if (message->region_count)
+        attributes = weft_match_own_mom_update(lrc, as_class, message->regions, attributes);
+    WEFT_VEC(weft_value) wanted = {0};
+    WEFT_EACH (value, &message->values)
+        if (weft_set_has(attributes, value->id)) weft_lrc_allocated(lrc, weft_vec_push(&wanted, *value));
+    out.values = wanted.items;
+    out.count = wanted.count;
+    if (out.count) weft_send_to_member(lrc, &out, lrc->in.self->id, NULL);
+    weft_vec_free(&wanted);
+}
+
+static void send_update(const weft_mom_message *message, weft_outgoing out) {
+    weft_lrc *lrc = message->lrc;
+    weft_set attributes = {0};
+    WEFT_EACH (value, &message->values) weft_lrc_allocated(lrc, weft_set_add(&attributes, value->id));
+    send_own_update(message, out, &attributes);
+    weft_audience *audience = weft_audience_of(lrc, WEFT_OBJECTS, message->class_id);
+    out.narrowed = audience && message->region_count;
+    if (out.narrowed) weft_match_mom_update(lrc, message->class_id, message->regions, &attributes, audience);
+    if (audience) weft_send(lrc, &out, audience->listeners.items, audience->listeners.count, NULL);
+    weft_set_free(&attributes);
+}
+
+static void send_complete(const weft_mom_message *message, uint64_t instance) {
     bool update = message->tree == WEFT_OBJECTS;
     weft_outgoing out = {update ? WEFT_MESSAGE_UPDATE : WEFT_MESSAGE_INTERACTION,
                          .from_rti = true,
@@ -127,17 +171,7 @@ static void send_complete(weft_mom_message *message, uint64_t instance) {
                          .subject = update ? instance : message->class_id,
                          .values = message->values.items,
                          .count = message->values.count};
-    bool wanted_here =
-        update ? weft_nearest_subscribed(lrc, WEFT_OBJECTS, message->class_id)
-               : weft_match_own_interaction(lrc, message->class_id, message->regions, message->region_count);
-    if (wanted_here && !message->remote_only) weft_send_to_member(lrc, &out, lrc->in.self->id, NULL);
-    weft_audience *audience = message->local ? NULL : weft_audience_of(lrc, message->tree, message->class_id);
-    if (!audience) return;
-    out.narrowed = message->region_count;
-    if (out.narrowed) weft_match_begin_interaction(lrc, audience);
-    if (out.narrowed)
-        weft_match_interaction(lrc, message->class_id, message->regions, message->region_count, audience);
-    weft_send(lrc, &out, audience->listeners.items, audience->listeners.count, NULL);
+    (update ? send_update : send_report)(message, out);
 }
 
 void weft_mom_send(weft_mom_message *message, uint64_t instance) {

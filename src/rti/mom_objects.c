@@ -9,21 +9,6 @@ uint32_t weft_mom_server(const weft_lrc *lrc, uint64_t instance) {
                                            : lrc->in.replica->members.items[0]->id;
 }
 
-weft_status weft_mom_start(weft_lrc *lrc) {
-    weft_mom_state *mom = &lrc->in.mom;
-    const weft_fom *fom = lrc->in.replica->fom;
-    WEFT_TRY(
-        weft_fom_find_class(&fom->objects, "HLAobjectRoot.HLAmanager.HLAfederate", &mom->federate_class));
-    WEFT_TRY(
-        weft_fom_find_class(&fom->objects, "HLAobjectRoot.HLAmanager.HLAfederation", &mom->federation_class));
-    WEFT_TRY(
-        weft_fom_find_class(&fom->interactions, "HLAinteractionRoot.HLAmanager", &mom->manager_interaction));
-    WEFT_TRY(weft_fom_find_class(&fom->interactions, WEFT_MOM_FEDERATE "HLAreport.HLAreportServiceInvocation",
-                                 &mom->invocation_report));
-    WEFT_TRY(weft_fom_find_dimension(fom, "HLAserviceGroup", &mom->group_dimension));
-    return weft_fom_find_dimension(fom, "HLAfederate", &mom->federate_dimension);
-}
-
 static uint64_t total(const weft_lrc *lrc, weft_tree tree, size_t offset, size_t width) {
     uint64_t sum = 0;
     WEFT_EACH (view, &lrc->in.classes[tree])
@@ -54,11 +39,42 @@ static uint64_t federate_state(const weft_lrc *lrc) {
     return !lrc->in.freeze ? ACTIVE : lrc->in.freeze < WEFT_RESTORE_INSTRUCTED ? SAVING : RESTORING;
 }
 
+static const weft_module *module_with(const weft_replica *replica, weft_bytes source) {
+    WEFT_EACH (module, &replica->modules)
+        if (module->source.size == source.size && memcmp(module->source.data, source.data, source.size) == 0)
+            return module;
+    return NULL;
+}
+
+static bool is_listed(const weft_mom_modules *list, const weft_module *module) {
+    WEFT_EACH (listed, list)
+        if (listed->parsed == module->parsed) return true;
+    return false;
+}
+
+bool weft_mom_list_modules(const weft_lrc *lrc, bool of_federation, weft_mom_modules *list) {
+    const weft_replica *replica = lrc->in.replica;
+    bool complete = true;
+    for (size_t i = replica->own_mim; of_federation && i < replica->modules.count; i++)
+        complete &= weft_vec_push(
+            list, ((weft_mom_module){replica->modules.items[i].name, replica->modules.items[i].parsed}));
+    weft_bytes kept = weft_parts_bytes(&lrc->join_modules), given, source;
+    if (of_federation || !weft_parts_take(&kept, &given)) return complete;
+    for (const char *name; weft_parts_take_text(&given, &name) && weft_parts_take(&given, &source);) {
+        const weft_module *module = module_with(replica, source);
+        if (module && !is_listed(list, module))
+            complete &= weft_vec_push(list, ((weft_mom_module){name, module->parsed}));
+    }
+    return complete;
+}
+
 static void put_modules(weft_mom_message *message) {
-    const weft_replica *replica = message->lrc->in.replica;
-    weft_mom_put_number(message, replica->modules.count - replica->own_mim);
-    for (size_t i = replica->own_mim; i < replica->modules.count; i++)
-        weft_mom_put_text(message, replica->modules.items[i].name);
+    weft_mom_modules list = {0};
+    bool of_federation = message->class_id == message->lrc->in.mom.federation_class;
+    message->failed |= !weft_mom_list_modules(message->lrc, of_federation, &list);
+    weft_mom_put_number(message, list.count);
+    WEFT_EACH (module, &list) weft_mom_put_text(message, module->designator);
+    weft_vec_free(&list);
 }
 
 static void put_members(weft_mom_message *message) {
@@ -164,6 +180,8 @@ static void update(weft_lrc *lrc, uint64_t instance, const weft_set *handles, ui
     const weft_fom_tree *classes = &lrc->in.replica->fom->objects;
     const weft_fom_ids *members = &classes->classes[class_id].members;
     weft_mom_message message = {lrc, WEFT_OBJECTS, class_id};
+    if (weft_object_registrar(instance))
+        weft_mom_place(&message, lrc->in.mom.federate_dimension, lrc->in.self->id);
     for (size_t i = 0; i < members->count; i++) {
         uint32_t id = members->items[i];
         attribute which = attribute_named(classes->members[id].name);
@@ -220,6 +238,29 @@ static void review_federation(weft_lrc *lrc) {
     memcpy(mom->shown, now, sizeof now);
     mom->shown_position = replica->position;
     if (changed) update(lrc, weft_mom_object_id(WEFT_NOBODY), NULL, changed);
+}
+
+/* What a restored subscriber last heard is that the save was in progress. */
+static void show_end_of_save(weft_mom_state *mom) {
+    mom->shown_flags = BIT(HLAfederateState);
+    mom->shown_position = UINT64_MAX;
+    memset(mom->shown, UINT8_MAX, sizeof mom->shown);
+}
+
+weft_status weft_mom_start(weft_lrc *lrc) {
+    weft_mom_state *mom = &lrc->in.mom;
+    const weft_fom *fom = lrc->in.replica->fom;
+    if (lrc->peers_replaced) show_end_of_save(mom);
+    WEFT_TRY(
+        weft_fom_find_class(&fom->objects, "HLAobjectRoot.HLAmanager.HLAfederate", &mom->federate_class));
+    WEFT_TRY(
+        weft_fom_find_class(&fom->objects, "HLAobjectRoot.HLAmanager.HLAfederation", &mom->federation_class));
+    WEFT_TRY(
+        weft_fom_find_class(&fom->interactions, "HLAinteractionRoot.HLAmanager", &mom->manager_interaction));
+    WEFT_TRY(weft_fom_find_class(&fom->interactions, WEFT_MOM_FEDERATE "HLAreport.HLAreportServiceInvocation",
+                                 &mom->invocation_report));
+    WEFT_TRY(weft_fom_find_dimension(fom, "HLAserviceGroup", &mom->group_dimension));
+    return weft_fom_find_dimension(fom, "HLAfederate", &mom->federate_dimension);
 }
 
 void weft_mom_review(weft_lrc *lrc) {

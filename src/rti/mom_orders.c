@@ -83,10 +83,13 @@ static weft_status set_switches(weft_mom_order *order) {
     } switches[] = {{"HLAconveyRegionDesignatorSets", WEFT_SWITCH_CONVEY_REGIONS},
                     {"HLAconveyProducingFederate", WEFT_SWITCH_CONVEY_PRODUCER},
                     {"HLAautoProvide", WEFT_SWITCH_AUTO_PROVIDE}};
-    for (size_t i = 0; i < WEFT_COUNT_OF(switches); i++)
-        if (weft_mom_find(order, switches[i].parameter))
-            WEFT_TRY(set_switch(order, switches[i].parameter, switches[i].which));
-    return WEFT_OK;
+    bool any = false;
+    for (size_t i = 0; i < WEFT_COUNT_OF(switches); i++) {
+        if (!weft_mom_find(order, switches[i].parameter)) continue;
+        WEFT_TRY(set_switch(order, switches[i].parameter, switches[i].which));
+        any = true;
+    }
+    return any ? WEFT_OK : (order->status = weft_fail(WEFT_E_COULD_NOT_DECODE, "it names no switch"));
 }
 
 /* Only an owner can give an attribute up, so its RTI is ordered to, and this order waits for that. */

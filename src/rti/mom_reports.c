@@ -1,6 +1,7 @@
 /* The MOM's reports: answers to requests, and news of services, exceptions and lost federates. */
 #include <stdio.h>
 
+#include "fom/mim.h"
 #include "fom/write.h"
 #include "rti/mom.h"
 
@@ -71,11 +72,19 @@ static void report_class(weft_lrc *lrc, uint32_t class_id, bool published, size_
     weft_set_free(&group);
 }
 
+/* Active and passive subscriptions to one class count as two. */
+static size_t count_declared(const weft_lrc *lrc, uint32_t class_id, bool published) {
+    const weft_set *set = declared(lrc, WEFT_OBJECTS, class_id, published);
+    if (!set || published) return set != NULL;
+    const weft_set *active = &weft_view(lrc, WEFT_OBJECTS, class_id)->own->active;
+    return (size_t)!weft_set_empty(active) + !weft_set_contains(active, set);
+}
+
 static void report_declarations(weft_lrc *lrc, bool published) {
     weft_mom_message message;
     size_t count = 0;
     for (uint32_t id = 1; id < lrc->in.classes[WEFT_OBJECTS].count; id++)
-        count += declared(lrc, WEFT_OBJECTS, id, published) != NULL;
+        count += count_declared(lrc, id, published);
     if (!count && begin_class_report(lrc, published, 0, &message)) weft_mom_send(&message, 0);
     for (uint32_t id = 1; id < lrc->in.classes[WEFT_OBJECTS].count; id++)
         if (declared(lrc, WEFT_OBJECTS, id, published)) report_class(lrc, id, published, count);
@@ -176,28 +185,28 @@ static weft_status report_instance(weft_mom_order *order) {
     return WEFT_OK;
 }
 
-/* As the model that the module makes, since its own bytes may be in any encoding or format. */
-static weft_status send_model(weft_mom_message *message, const char *field, const weft_module *module) {
-    weft_fom *fom = NULL;
+/* Written anew as OMT XML, since a module's own bytes may be in any encoding or format. */
+static weft_status send_module(weft_mom_message *message, const char *field, const weft_fom_module *module) {
     char *text = NULL;
     size_t size;
-    weft_status status = weft_fom_merge(
-        NULL, module ? (const weft_fom_module *const[]){module->parsed} : NULL, module ? 1 : 0, &fom);
-    if (!status) status = weft_fom_write(fom, &text, &size);
+    weft_status status = weft_fom_write_module(module, &text, &size);
     message->failed |= status != WEFT_OK;
     text_field(message, field, text);
     weft_mom_send(message, 0);
     free(text);
-    if (fom) weft_fom_free(fom);
     return status;
 }
 
 static weft_status report_module(weft_mom_order *order, bool about_federation) {
     weft_lrc *lrc = order->lrc;
-    const weft_replica *replica = lrc->in.replica;
     uint32_t index = weft_mom_number(order, "HLAFOMmoduleIndicator");
     WEFT_TRY(order->status);
-    if (index >= replica->modules.count - replica->own_mim)
+    weft_mom_modules list = {0};
+    bool complete = weft_mom_list_modules(lrc, about_federation, &list);
+    const weft_fom_module *module = index < list.count ? list.items[index].parsed : NULL;
+    weft_vec_free(&list);
+    if (!complete) return weft_fail_memory();
+    if (!module)
         return order->status =
                    weft_fail(WEFT_E_COULD_NOT_DECODE, "there is no module %u; the first is 0", index);
     weft_mom_message message;
@@ -205,7 +214,15 @@ static weft_status report_module(weft_mom_order *order, bool about_federation) {
                            : BEGIN(lrc, "HLAreportFOMmoduleData", &message)))
         return WEFT_OK;
     number_field(&message, "HLAFOMmoduleIndicator", index);
-    return send_model(&message, "HLAFOMmoduleData", &replica->modules.items[index + replica->own_mim]);
+    return send_module(&message, "HLAFOMmoduleData", module);
+}
+
+static weft_status report_mim(weft_lrc *lrc) {
+    const weft_fom_module *mim = lrc->in.replica->own_mim ? lrc->in.replica->modules.items[0].parsed : NULL;
+    if (!mim) WEFT_TRY(weft_fom_mim(WEFT_FOM_MIM, &mim));
+    weft_mom_message message;
+    if (!BEGIN_FOR_FEDERATION(lrc, "HLAreportMIMdata", &message)) return WEFT_OK;
+    return send_module(&message, "HLAMIMdata", mim);
 }
 
 static void report_sync_points(weft_lrc *lrc) {
@@ -235,7 +252,6 @@ static void report_sync_status(weft_lrc *lrc) {
 
 weft_status weft_mom_answer(weft_mom_order *order, const char *name, bool about_federation) {
     weft_lrc *lrc = order->lrc;
-    weft_mom_message message;
     for (size_t i = 0; i < WEFT_COUNT_OF(count_reports); i++) {
         if (strcmp(name, count_reports[i].request) != 0) continue;
         report_counts(lrc, &count_reports[i]);
@@ -244,12 +260,7 @@ weft_status weft_mom_answer(weft_mom_order *order, const char *name, bool about_
 #define IS(request) (strcmp(name, "HLArequest" request) == 0)
     if (IS("ObjectInstanceInformation")) return report_instance(order);
     if (IS("FOMmoduleData")) return report_module(order, about_federation);
-    if (IS("MIMdata")) {
-        const weft_module *mim = lrc->in.replica->own_mim ? lrc->in.replica->modules.items : NULL;
-        return BEGIN_FOR_FEDERATION(lrc, "HLAreportMIMdata", &message)
-                   ? send_model(&message, "HLAMIMdata", mim)
-                   : WEFT_OK;
-    }
+    if (IS("MIMdata")) return report_mim(lrc);
     if (IS("Publications") || IS("Subscriptions"))
         report_declarations(lrc, IS("Publications"));
     else if (IS("SynchronizationPoints"))
@@ -303,10 +314,10 @@ void weft_lrc_report_invocation(weft_lrc *lrc, const weft_invocation *invocation
         weft_mom_send(&message, 0);
     }
     if (!weft_lrc_switch(lrc, WEFT_SWITCH_SERVICE_REPORTING) ||
+        weft_lrc_switch(lrc, WEFT_SWITCH_SERVICE_REPORTS_TO_FILE) ||
         !BEGIN(lrc, "HLAreportServiceInvocation", &message))
         return;
-    message.regions[message.region_count++] =
-        (weft_bound){lrc->in.mom.group_dimension, invocation->group, (uint64_t)invocation->group + 1};
+    weft_mom_place(&message, lrc->in.mom.group_dimension, invocation->group);
     message.remote_only = true;
     text_field(&message, "HLAservice", invocation->service);
     number_field(&message, "HLAsuccessIndicator", !invocation->exception);
