@@ -154,6 +154,7 @@ static int stop_descriptor(void) {
     sigaddset(&signals, SIGTERM);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN); /* a save that is too large fails, and the federation goes on */
     return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 

@@ -47,7 +47,7 @@ static weft_status dial_locally(weft_rti *rti) {
     char name[WEFT_LOCAL_NAME_BYTES];
     weft_coordinator_name(rti->settings.domain, name);
     int socket = weft_local_connect(name);
-    if (socket < 0 && errno == ECONNREFUSED && !rti->dial.started_by_hand) {
+    if (socket < 0 && errno == ECONNREFUSED && !rti->dial.started_by_hand && !rti->dial.never_starts) {
         WEFT_TRY(start_coordinator(&rti->settings));
         socket = weft_local_connect(name);
     }
