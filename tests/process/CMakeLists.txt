@@ -1,3 +1,3 @@
-foreach(topic failures flow allocation coordinator hosts)
+foreach(topic failures flow allocation coordinator hosts restore restart spacefom)
   weft_test(process_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support)
 endforeach()
