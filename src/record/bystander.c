@@ -8,6 +8,11 @@
 static weft_status oblige(weft_bystander *self, const weft_event *event) {
     switch (event->kind) {
     case WEFT_EVENT_SYNC_ANNOUNCED: return weft_achieve_sync_point(self->rti, event->sync.label, true);
+    case WEFT_EVENT_SAVE_INITIATED:
+        WEFT_TRY(weft_begin_save(self->rti));
+        return weft_complete_save(self->rti, true);
+    case WEFT_EVENT_RESTORE_INITIATED: return weft_complete_restore(self->rti, true);
+    case WEFT_EVENT_RESIGNED: return weft_fail(WEFT_E_NOT_CONNECTED, "it was resigned: %s", event->reason);
     case WEFT_EVENT_CONNECTION_LOST:
         return weft_fail(WEFT_E_NOT_CONNECTED, "the connection was lost: %s", event->reason);
     default: return WEFT_OK;
@@ -23,9 +28,17 @@ static weft_status kept_failure(const weft_bystander *self) {
     return self->failure ? weft_fail(self->failure, "%s", self->reason) : WEFT_OK;
 }
 
+static void note_freeze(weft_bystander *self, weft_event_kind kind) {
+    if (kind == WEFT_EVENT_SAVE_INITIATED || kind == WEFT_EVENT_RESTORE_BEGUN) self->frozen = true;
+    if (kind == WEFT_EVENT_SAVED || kind == WEFT_EVENT_NOT_SAVED || kind == WEFT_EVENT_RESTORED ||
+        kind == WEFT_EVENT_NOT_RESTORED)
+        self->frozen = false;
+}
+
 static void on_event(void *user, const weft_event *event) {
     weft_bystander *self = user;
     if (self->failure) return;
+    note_freeze(self, event->kind);
     weft_status status = self->handle(self->context, event);
     keep_failure(self, status ? status : oblige(self, event));
 }
@@ -37,7 +50,8 @@ weft_status weft_bystander_connect(weft_bystander *self, const char *settings) {
 
 weft_status weft_bystander_poll(weft_bystander *self, double wait_seconds, size_t *handled) {
     weft_poll_result result = {0};
-    weft_status status = weft_poll(self->rti, wait_seconds, &result);
+    /* One at a time, so that the caller can act on the end of a restore before anything follows it. */
+    weft_status status = (self->frozen ? weft_poll_one : weft_poll)(self->rti, wait_seconds, &result);
     if (handled) *handled = result.handled;
     return self->failure ? kept_failure(self) : status;
 }

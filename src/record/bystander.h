@@ -18,6 +18,7 @@ typedef struct {
     weft_rti *rti;
     weft_status (*handle)(void *context, const weft_event *event);
     void *context;
+    bool frozen;         /* by a save or restore, so services fail */
     weft_status failure; /* the first in a handler, after which events are ignored */
     char reason[1024];
 } weft_bystander;

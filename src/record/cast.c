@@ -14,7 +14,8 @@ weft_actor *weft_cast_actor(weft_cast *cast, const weft_recorded *event) {
         free(actor);
         return NULL;
     }
-    *actor = (weft_actor){memcpy(actor + 1, event->instance_name, name_size), event->class_id};
+    *actor =
+        (weft_actor){memcpy(actor + 1, event->instance_name, name_size), event->class_id, event->instance};
     return weft_map_add(&cast->by_recorded, event->instance, actor) ? actor : NULL;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     char *name;
     uint32_t class_id;
+    uint64_t recorded;
     weft_instance live; /* zero until registered */
     bool removed;
     WEFT_VEC(weft_latest_value) values;

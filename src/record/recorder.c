@@ -26,18 +26,25 @@ typedef struct {
     const weft_record_options *options;
     weft_bystander federate;
     weft_writer *writer;
-    weft_federate self;
+    weft_federate self, restored_as;
     weft_survey seen;
     weft_set kept[2];       /* object classes, then interaction classes */
     weft_set named_senders; /* federates that the file has */
     weft_map instances;
     WEFT_VEC(weft_attribute) attributes;
     WEFT_VEC(weft_recorded_value) values;
+    WEFT_VEC(uint64_t) modules; /* a digest of each that the file has */
+    uint32_t restores, last_sender, sender_base;
     int64_t start_ns;
     uint64_t event_count;
     uint32_t others, later_recorders;
     bool had_company, uncommitted;
 } recorder;
+
+/* A restore hands out the same handles again, and the file must tell their bearers apart. */
+static uint64_t handle_in_file(const recorder *self, uint64_t handle) {
+    return handle ? handle + self->restores * 0x9E3779B97F4A7C15U : 0;
+}
 
 static weft_status list_attributes(recorder *self, uint32_t class_id) {
     const weft_fom_class *classes = self->seen.fom->objects.classes;
@@ -80,12 +87,23 @@ static bool must_hear(const recorder *self, const weft_fom_tree *tree, uint32_t 
     return class_id;
 }
 
+static weft_status subscribe_directed(recorder *self, uint32_t class_id) {
+    const weft_fom *fom = self->seen.fom;
+    const weft_fom_ids *directed = &fom->objects.classes[class_id].directed_interactions;
+    for (size_t i = 0; i < directed->count; i++)
+        if (must_hear(self, &fom->interactions, directed->items[i]))
+            WEFT_TRY(weft_subscribe_directed(self->federate.rti, (weft_object_class){class_id},
+                                             &(weft_interaction_class){directed->items[i]}, 1, true));
+    return WEFT_OK;
+}
+
 static weft_status subscribe_tree(recorder *self, bool interactions) {
     static const weft_subscribe_options passively = {.passive = true};
     const weft_fom_tree *tree = weft_tree_of(self->seen.fom, interactions);
     weft_rti *rti = self->federate.rti;
     /* Subclasses come first, so that nothing is discovered as an ancestor. */
     for (uint32_t id = tree->class_count; id; id--) {
+        if (!interactions) WEFT_TRY(subscribe_directed(self, id));
         if (!must_hear(self, tree, id)) continue;
         if (is_wanted(self, tree, id) && !weft_set_add(&self->kept[interactions], id))
             return weft_fail_memory();
@@ -101,31 +119,54 @@ static weft_status subscribe_tree(recorder *self, bool interactions) {
     return WEFT_OK;
 }
 
+static weft_status add_federate(recorder *self, uint32_t id, const char *name, const char *type) {
+    if (!weft_set_add(&self->named_senders, id)) return weft_fail_memory();
+    self->last_sender = WEFT_MAX(self->last_sender, self->sender_base + id);
+    self->uncommitted = true;
+    return weft_writer_add_federate(self->writer, self->sender_base + id, name, type);
+}
+
 static weft_status note_federate(void *context, const weft_surveyed_federate *federate) {
     recorder *self = context;
     bool is_recorder = federate->type && strcmp(federate->type, RECORDER_TYPE) == 0;
     self->others += !is_recorder;
     if (weft_set_has(&self->named_senders, federate->id)) return WEFT_OK;
     self->later_recorders += is_recorder && federate->id > self->self.id;
-    if (!weft_set_add(&self->named_senders, federate->id)) return weft_fail_memory();
+    return add_federate(self, federate->id, federate->name, federate->type);
+}
+
+static uint64_t digest_of(weft_bytes bytes) {
+    uint64_t digest = bytes.size;
+    for (size_t i = 0; i < bytes.size; i++)
+        digest = (digest ^ ((const uint8_t *)bytes.data)[i]) * 0x100000001B3U;
+    return digest;
+}
+
+/* A restore may put modules of its own among those that the file has. */
+static weft_status add_modules(recorder *self) {
+    for (size_t i = 0; i < self->seen.module_count; i++) {
+        weft_recorded_module module = weft_survey_module(self->federate.rti, i);
+        uint64_t digest = digest_of(module.source);
+        bool is_written = false;
+        WEFT_EACH (written, &self->modules) is_written |= *written == digest;
+        if (is_written) continue;
+        if (!weft_vec_push(&self->modules, digest)) return weft_fail_memory();
+        WEFT_TRY(weft_writer_add_module(self->writer, &module));
+    }
     self->uncommitted = true;
-    return weft_writer_add_federate(self->writer, federate->id, federate->name, federate->type);
+    return weft_writer_add_model(self->writer, self->seen.fom);
 }
 
 /* Takes in the modules and the federates that have come since the last look. */
 static weft_status look_around(recorder *self) {
     weft_rti *rti = self->federate.rti;
+    if (self->federate.frozen) return WEFT_OK;
     weft_survey before = self->seen;
     self->seen = weft_survey_take(rti);
     if (self->seen.fom != before.fom) {
         WEFT_TRY(subscribe_tree(self, true));
         WEFT_TRY(subscribe_tree(self, false));
-        for (size_t i = before.module_count; i < self->seen.module_count; i++) {
-            weft_recorded_module module = weft_survey_module(rti, i);
-            WEFT_TRY(weft_writer_add_module(self->writer, &module));
-        }
-        WEFT_TRY(weft_writer_add_model(self->writer, self->seen.fom));
-        self->uncommitted = true;
+        WEFT_TRY(add_modules(self));
     }
     if (before.fom && self->seen.epoch == before.epoch) return WEFT_OK;
     self->others = 0;
@@ -142,8 +183,7 @@ static weft_status name_sender(recorder *self, weft_federate sender) {
     if (weft_set_has(&self->named_senders, sender.id) ||
         weft_federate_name(self->federate.rti, sender, &name))
         return WEFT_OK;
-    if (!weft_set_add(&self->named_senders, sender.id)) return weft_fail_memory();
-    return weft_writer_add_federate(self->writer, sender.id, name, NULL);
+    return add_federate(self, sender.id, name, NULL);
 }
 
 static weft_status write_down(recorder *self, weft_recorded event) {
@@ -151,6 +191,10 @@ static weft_status write_down(recorder *self, weft_recorded event) {
         !weft_set_has(&self->kept[event.kind == WEFT_RECORDED_INTERACTION], event.class_id))
         return WEFT_OK;
     WEFT_TRY(name_sender(self, event.message.sender));
+    bool is_named = weft_set_has(&self->named_senders, event.message.sender.id); /* the RTI is not */
+    event.message.sender.id = is_named ? self->sender_base + event.message.sender.id : 0;
+    event.message.retraction.id = handle_in_file(self, event.message.retraction.id);
+    event.instance = handle_in_file(self, event.instance);
     event.wall_ns = weft_now_ns() - self->start_ns;
     event.values = self->values.items;
     self->event_count++;
@@ -196,6 +240,9 @@ static weft_status on_reflection(recorder *self, const weft_event *event) {
 }
 
 static weft_status on_interaction(recorder *self, const weft_event *event) {
+    uint64_t target = event->kind == WEFT_EVENT_DIRECTED_INTERACTION ? event->interaction.target.id : 0;
+    const followed_instance *followed = weft_map_get(&self->instances, target);
+    if (target && (!followed || !weft_set_has(&self->kept[false], followed->class_id))) return WEFT_OK;
     if (!weft_vec_reserve(&self->values, event->interaction.count)) return weft_fail_memory();
     for (size_t i = 0; i < event->interaction.count; i++) {
         const weft_parameter_value *value = &event->interaction.values[i];
@@ -203,6 +250,7 @@ static weft_status on_interaction(recorder *self, const weft_event *event) {
     }
     return write_down(self, (weft_recorded){.kind = WEFT_RECORDED_INTERACTION,
                                             .class_id = event->interaction.interaction_class.id,
+                                            .instance = target,
                                             .message = event->message,
                                             .value_count = event->interaction.count});
 }
@@ -217,13 +265,42 @@ static weft_status on_removal(recorder *self, const weft_event *event) {
                                             .message = event->message});
 }
 
+static void forget_instances(recorder *self) {
+    WEFT_EACH_ENTRY (entry, &self->instances) free(entry->value);
+    weft_map_free(&self->instances);
+}
+
+/* In the file, every instance is removed, and those of the save are discovered with their values. */
+static weft_status on_restored(recorder *self, const weft_event *event) {
+    WEFT_EACH_ENTRY (entry, &self->instances)
+        WEFT_TRY(write_down(self, (weft_recorded){.kind = WEFT_RECORDED_REMOVE,
+                                                  .class_id = ((followed_instance *)entry->value)->class_id,
+                                                  .instance = entry->key,
+                                                  .label = event->save.label}));
+    forget_instances(self);
+    self->restores++;
+    self->sender_base = self->last_sender;
+    self->self = self->restored_as;
+    weft_set_clear(&self->named_senders);
+    self->seen.fom = NULL;
+    WEFT_TRY(look_around(self));
+    WEFT_EACH_ENTRY (entry, &self->instances) {
+        weft_status status = weft_forget_instance(self->federate.rti, (weft_instance){entry->key});
+        if (status != WEFT_E_OBJECT_INSTANCE_NOT_KNOWN) WEFT_TRY(status); /* else its discovery is to come */
+    }
+    return WEFT_OK;
+}
+
 static weft_status on_event(void *context, const weft_event *event) {
     recorder *self = context;
     switch (event->kind) {
     case WEFT_EVENT_DISCOVER: return on_discovery(self, event);
     case WEFT_EVENT_REFLECT: return on_reflection(self, event);
+    case WEFT_EVENT_DIRECTED_INTERACTION:
     case WEFT_EVENT_INTERACTION: return on_interaction(self, event);
     case WEFT_EVENT_REMOVE: return on_removal(self, event);
+    case WEFT_EVENT_RESTORE_INITIATED: self->restored_as = event->save.federate; return WEFT_OK;
+    case WEFT_EVENT_RESTORED: return on_restored(self, event);
     case WEFT_EVENT_RETRACT:
         return write_down(self,
                           (weft_recorded){WEFT_RECORDED_RETRACT, .message.retraction = event->retraction});
@@ -265,7 +342,9 @@ static weft_status record_until_done(recorder *self) {
             self->uncommitted = false;
             committed_ns = now_ns;
         }
-        if (*options->federate.stop || now_ns >= limit_ns) stop_ns = WEFT_MIN(stop_ns, now_ns);
+        bool is_needed = self->federate.frozen || self->seen.has_ceremony;
+        if (*options->federate.stop || (now_ns >= limit_ns && !is_needed))
+            stop_ns = WEFT_MIN(stop_ns, now_ns);
         /* What has already arrived is still taken, though not for ever under a flood. */
         bool is_ending = is_deserted(self) || stop_ns <= now_ns;
         size_t handled;
@@ -308,8 +387,8 @@ weft_status weft_record(const weft_record_options *options, uint64_t *event_coun
     status = weft_bystander_leave(&self.federate, WEFT_RESIGN_NO_ACTION,
                                   is_deserted(&self) ? options->federate.federation : NULL, status);
     weft_writer_close(self.writer);
-    WEFT_EACH_ENTRY (entry, &self.instances) free(entry->value);
-    weft_map_free(&self.instances);
+    forget_instances(&self);
+    weft_vec_free(&self.modules);
     weft_set_free(&self.kept[false]);
     weft_set_free(&self.kept[true]);
     weft_set_free(&self.named_senders);

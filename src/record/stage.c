@@ -122,7 +122,15 @@ weft_status weft_stage_publish(weft_stage *stage, bool interactions, uint32_t cl
     return interactions ? publish_interaction(stage, class_id) : publish_object_class(stage, class_id);
 }
 
-static weft_status send_interaction(weft_stage *stage, const weft_recorded *event,
+weft_status weft_stage_publish_directed(weft_stage *stage, uint32_t target_class, uint32_t class_id) {
+    uint64_t key = (uint64_t)target_class << 32 | class_id;
+    if (weft_map_get(&stage->directed, key)) return WEFT_OK;
+    if (!weft_map_add(&stage->directed, key, stage)) return weft_fail_memory();
+    return weft_publish_directed(stage->rti, (weft_object_class){stage->classes[false][target_class]},
+                                 &(weft_interaction_class){stage->classes[true][class_id]}, 1);
+}
+
+static weft_status send_interaction(weft_stage *stage, const weft_recorded *event, weft_instance target,
                                     const weft_send_options *options) {
     weft_interaction_class live = {stage->classes[true][event->class_id]};
     if (!weft_vec_reserve(&stage->parameter_values, event->value_count)) return weft_fail_memory();
@@ -133,6 +141,9 @@ static weft_status send_interaction(weft_stage *stage, const weft_recorded *even
     }
     if (options->time.kind)
         WEFT_TRY(weft_change_interaction_order(stage->rti, live, event->message.sent_order));
+    if (target.id)
+        return weft_send_directed(stage->rti, live, target, stage->parameter_values.items, event->value_count,
+                                  options);
     return weft_send_interaction(stage->rti, live, stage->parameter_values.items, event->value_count,
                                  options);
 }
@@ -157,7 +168,7 @@ static weft_status send_update(weft_stage *stage, const weft_recorded *event, we
 
 weft_status weft_stage_send(weft_stage *stage, const weft_recorded *event, weft_instance instance) {
     weft_send_options options = {event->message.tag, event->message.time};
-    if (event->kind == WEFT_RECORDED_INTERACTION) return send_interaction(stage, event, &options);
+    if (event->kind == WEFT_RECORDED_INTERACTION) return send_interaction(stage, event, instance, &options);
     if (event->kind == WEFT_RECORDED_UPDATE) return send_update(stage, event, instance, &options);
     weft_attribute privilege = {WEFT_FOM_PRIVILEGE_TO_DELETE};
     if (options.time.kind)
@@ -170,6 +181,7 @@ void weft_stage_free(weft_stage *stage) {
         free(stage->classes[i]);
         free(stage->members[i]);
     }
+    weft_stage_forget_directed(stage);
     weft_vec_free(&stage->attributes);
     weft_vec_free(&stage->attribute_values);
     weft_vec_free(&stage->parameter_values);

@@ -6,7 +6,8 @@
 weft_survey weft_survey_take(weft_rti *rti) {
     weft_lock(rti);
     const weft_replica *replica = rti->lrc.in.replica;
-    weft_survey survey = {replica->fom, replica->modules.count, replica->epoch, replica->last_member};
+    weft_survey survey = {replica->fom, replica->modules.count, replica->epoch, replica->last_member,
+                          replica->ceremony.stage > WEFT_SAVE_PENDING};
     weft_unlock(rti);
     return survey;
 }

@@ -12,12 +12,13 @@ typedef struct {
     size_t module_count;
     uint32_t epoch;       /* changes when a federate joins or leaves */
     uint32_t last_joiner; /* handles count up */
+    bool has_ceremony;    /* a save or restore that would fail if this federate left */
 } weft_survey;
 
 weft_survey weft_survey_take(weft_rti *rti);
 weft_recorded_module weft_survey_module(weft_rti *rti, size_t index);
 /* Makes a discovered instance known as the class that it was registered as. Returns that, or 0 if it is gone.
- */
+ * weft_forget_instance would have it discovered again, but at the cost of the updates queued for it. */
 uint32_t weft_survey_know_as_registered(weft_rti *rti, weft_instance instance);
 
 /* Holds only during the visit. */

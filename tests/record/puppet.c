@@ -1,5 +1,7 @@
 /* A federate that obeys lines on its standard input, and prints a line for each event.
  * Usage: record_puppet FEDERATION NAME float|integer MODULE... */
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +13,9 @@ enum { MOST_VALUES = 8, MOST_BYTES = 256 };
 static weft_rti *rti;
 static bool whole_time;
 static weft_retraction latest;
+static weft_region region; /* if there is one, declarations and sends are in it */
+static pthread_t poller;
+static atomic_bool polling, dawdles;
 
 static void must(weft_status status) {
     if (!status) return;
@@ -48,6 +53,22 @@ static void on_event(void *user, const weft_event *event) {
     case WEFT_EVENT_REFLECT:
         print_message("reflect", event, event->reflect.values[0].data, event->reflect.values[0].size);
         break;
+    case WEFT_EVENT_INTERACTION: print_message("interaction", event, NULL, 0); break;
+    case WEFT_EVENT_DIRECTED_INTERACTION: printf("directed %s\n", name_of(event->interaction.target)); break;
+    case WEFT_EVENT_SAVE_INITIATED:
+        if (!dawdles) must(weft_begin_save(rti));
+        if (!dawdles) must(weft_complete_save(rti, true));
+        puts("saving");
+        break;
+    case WEFT_EVENT_RESTORE_INITIATED:
+        if (!dawdles) must(weft_complete_restore(rti, true));
+        puts("restoring");
+        break;
+    case WEFT_EVENT_SAVED: puts("saved"); break;
+    case WEFT_EVENT_RESTORED: puts("restored"); break;
+    case WEFT_EVENT_NOT_SAVED:
+    case WEFT_EVENT_NOT_RESTORED:
+    case WEFT_EVENT_RESTORE_REFUSED: printf("failed %s\n", event->save.reason); break;
     case WEFT_EVENT_REMOVE: print_message("remove", event, NULL, 0); break;
     case WEFT_EVENT_PROVIDE: printf("provide %s\n", name_of(event->provide.instance)); break;
     case WEFT_EVENT_START_REGISTRATION: puts("relevant"); break;
@@ -59,6 +80,16 @@ static void on_event(void *user, const weft_event *event) {
     case WEFT_EVENT_GRANT: puts("granted"); break;
     default: break;
     }
+}
+
+static void *keep_polling(void *unused) {
+    while (polling && !weft_poll(rti, 0.02, NULL)) continue;
+    return unused;
+}
+
+static void set_polling(bool on) {
+    if (atomic_exchange(&polling, on) == on) return;
+    if (on ? pthread_create(&poller, NULL, keep_polling, NULL) : pthread_join(poller, NULL)) exit(1);
 }
 
 static weft_time read_time(const char *text) {
@@ -101,6 +132,9 @@ static void declare(const char *verb) {
         must(weft_find_attribute(rti, object_class, name, &attributes[count++]));
     if (strcmp(verb, "publish") == 0)
         must(weft_publish_attributes(rti, object_class, attributes, count));
+    else if (strcmp(verb, "subscribe") == 0 && region.id)
+        must(weft_subscribe_in_regions(rti, object_class,
+                                       &(weft_attribute_regions){attributes, count, &region, 1}, 1, NULL));
     else if (strcmp(verb, "subscribe") == 0)
         must(weft_subscribe_attributes(rti, object_class, attributes, count, NULL));
     else
@@ -123,17 +157,64 @@ static void update(long times) {
     while (times--) must(weft_update(rti, instance, values, count, &options));
 }
 
+static weft_interaction_class read_interaction(void) {
+    weft_interaction_class found;
+    must(weft_find_interaction_class(rti, word(), &found));
+    return found;
+}
+
+/* LOWER UPPER */
+static void move_region(void) {
+    weft_dimension dimension;
+    must(weft_find_dimension(rti, "Channel", &dimension));
+    if (!region.id) must(weft_create_region(rti, &dimension, 1, &region));
+    weft_range range = {strtoull(word(), NULL, 10)};
+    range.upper = strtoull(word(), NULL, 10);
+    must(weft_set_range(rti, region, dimension, range));
+    must(weft_commit_regions(rti, &region, 1));
+}
+
+/* INSTANCE ATTRIBUTE */
+static void associate(void) {
+    weft_instance instance = read_instance();
+    weft_object_class object_class;
+    weft_attribute attribute;
+    must(weft_known_class(rti, instance, &object_class));
+    must(weft_find_attribute(rti, object_class, word(), &attribute));
+    must(weft_associate_regions(rti, instance, &(weft_attribute_regions){&attribute, 1, &region, 1}, 1));
+}
+
+static void listen_for(weft_interaction_class heard) {
+    must(region.id ? weft_subscribe_interaction_in_regions(rti, heard, &region, 1, NULL)
+                   : weft_subscribe_interaction(rti, heard, NULL));
+}
+
+/* OBJECT-CLASS CLASS, and to send INSTANCE */
+static void direct(bool sends) {
+    weft_object_class target_class = read_class();
+    weft_interaction_class directed = read_interaction();
+    must(sends ? weft_publish_directed(rti, target_class, &directed, 1)
+               : weft_subscribe_directed(rti, target_class, &directed, 1, true));
+    if (sends) must(weft_send_directed(rti, directed, read_instance(), NULL, 0, NULL));
+}
+
+/* LABEL TIME */
+static void save(void) {
+    const char *label = word();
+    must(weft_request_save(rti, label, read_time(word())));
+}
+
 /* CLASS TIME TAG PARAMETER=HEX */
 static void interact(void) {
-    weft_interaction_class interaction_class;
-    must(weft_find_interaction_class(rti, word(), &interaction_class));
+    weft_interaction_class interaction_class = read_interaction();
     must(weft_publish_interaction(rti, interaction_class));
     weft_send_options options = read_options();
     uint8_t bytes[MOST_BYTES];
     weft_parameter_value value = {.data = bytes};
     must(weft_find_parameter(rti, interaction_class, word(), &value.parameter));
     value.size = read_hex(bytes);
-    must(weft_send_interaction(rti, interaction_class, &value, 1, &options));
+    must(region.id ? weft_send_in_regions(rti, interaction_class, &value, 1, &region, 1, &options)
+                   : weft_send_interaction(rti, interaction_class, &value, 1, &options));
 }
 
 static void create_instance(void) {
@@ -162,6 +243,20 @@ static void obey(const char *verb) {
     if (IS("regulate")) must(weft_enable_regulation(rti, read_time("0")));
     if (IS("constrain")) must(weft_enable_constrained(rti));
     if (IS("advance")) must(weft_request_advance(rti, WEFT_ADVANCE_TIME, read_time(word())));
+    if (IS("ask")) must(weft_request_advance(rti, WEFT_ADVANCE_TIME, read_time(word())));
+    if (IS("next")) must(weft_request_advance(rti, WEFT_ADVANCE_NEXT_MESSAGE, read_time(word())));
+    if (IS("lead")) must(weft_enable_regulation(rti, read_time(word())));
+    if (IS("region")) move_region();
+    if (IS("associate")) associate();
+    if (IS("listen")) listen_for(read_interaction());
+    if (IS("direct") || IS("overhear")) direct(IS("direct"));
+    if (IS("poll") || IS("rest")) set_polling(IS("poll"));
+    if (IS("enable") || IS("disable")) must(weft_enable_events(rti, IS("enable")));
+    if (IS("dawdle")) dawdles = true;
+    if (IS("save")) save();
+    if (IS("begin")) must(weft_begin_save(rti));
+    if (IS("complete")) must(weft_complete_save(rti, true));
+    if (IS("restore")) must(weft_request_restore(rti, word()));
     if (IS("point")) must(weft_register_sync_point(rti, word(), NULL));
     if (IS("achieve")) must(weft_achieve_sync_point(rti, word(), true));
 }
@@ -172,10 +267,12 @@ int main(int argc, char **argv) {
     whole_time = strcmp(argv[3], "integer") == 0;
     weft_create_options create = {(const char *const *)argv + 4, NULL,
                                   whole_time ? WEFT_TIME_INTEGER64 : WEFT_TIME_FLOAT64};
-    must(weft_connect(&(weft_connect_options){.handler = on_event, .immediate = true}, &rti));
+    must(weft_connect(&(weft_connect_options){.handler = on_event}, &rti));
     must(weft_join(rti, argv[1], &(weft_join_options){argv[2], "puppet", create.modules, &create}, NULL));
+    set_polling(true);
     puts("done");
     for (char line[4096]; fgets(line, sizeof line, stdin); puts("done")) obey(strtok(line, " \n"));
+    set_polling(false);
     must(weft_resign(rti, WEFT_RESIGN_DELETE));
     (void)weft_destroy_federation(rti, argv[1]);
     weft_close(rti);

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import tempfile
@@ -75,6 +76,13 @@ class Puppet:
         self.do(f"point {label}")
         self.achieve(label)
 
+    def pause(self) -> None:
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, self.process.pid, os.WSTOPPED)
+
+    def resume(self) -> None:
+        self.process.send_signal(signal.SIGCONT)
+
     def leave(self) -> None:
         self.process.stdin.close()
         assert self.process.wait(PATIENCE_S) == 0
@@ -86,7 +94,8 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
         settings = f"domain=record-{os.getpid()}-{next(domains)}"
-        self.environment = {**os.environ, "XDG_CONFIG_HOME": os.devnull, "WEFT_SETTINGS": settings}
+        homes = {"XDG_CONFIG_HOME": os.devnull, "XDG_STATE_HOME": folder.name}
+        self.environment = {**os.environ, **homes, "WEFT_SETTINGS": settings}
 
     def start(self, *command: str | Path, **options: Any) -> subprocess.Popen[str]:
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
