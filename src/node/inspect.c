@@ -130,23 +130,24 @@ static weft_status converse(inspector *self, weft_rti *rti) {
     }
 }
 
-static weft_status check_running(const weft_settings *settings) {
-    if (*settings->coordinator.host) return WEFT_OK;
+static weft_status reach(weft_rti *rti) {
+    rti->dial.never_starts = true;
+    weft_status status = weft_dial_coordinator(rti);
+    if (!status || *rti->settings.coordinator.host) return status;
     char name[WEFT_LOCAL_NAME_BYTES];
-    weft_coordinator_name(settings->domain, name);
+    weft_coordinator_name(rti->settings.domain, name);
     int socket = weft_local_connect(name);
     if (socket < 0 && errno == ECONNREFUSED)
-        return weft_fail(WEFT_E_CONNECTION_FAILED, "no coordinator is running on this host; for one "
-                                                   "elsewhere, give --settings address=HOST:PORT");
+        weft_error_set(
+            "no coordinator is running on this host; for one elsewhere, give --settings address=HOST:PORT");
     weft_fd_close(&socket);
-    return WEFT_OK;
+    return status;
 }
 
 static weft_status inspect(inspector *self, weft_rti *rti) {
     WEFT_TRY(weft_board_open(&rti->board));
     WEFT_TRY(weft_settings_load(self->options->settings, NULL, &rti->settings));
-    WEFT_TRY(check_running(&rti->settings));
-    WEFT_TRY(weft_dial_coordinator(rti));
+    WEFT_TRY(reach(rti));
     return converse(self, rti);
 }
 
