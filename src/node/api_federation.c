@@ -1,5 +1,5 @@
 /* Federation management: the services that wait for the coordinator's reply, and synchronization points. */
-#include "node/connection.h"
+#include "node/report.h"
 #include "node/report_names.h"
 
 #define HANDOVER_CHECK_NS WEFT_MILLISECOND
@@ -140,7 +140,19 @@ static weft_status resign(weft_rti *rti, weft_resign_action action) {
     return WEFT_OK;
 }
 
+static weft_status check_resignation(weft_rti *rti, weft_resign_action action) {
+    WEFT_TRY(weft_check_outside_handler(rti));
+    return weft_lrc_check_resign(&rti->lrc, action);
+}
+
+static weft_status foresee_resignation(weft_rti *rti, weft_resign_action action) {
+    WEFT_CALL(rti, weft_enter_joined, WEFT_FLUSH_LAZILY, check_resignation(rti, action));
+}
+
 weft_status weft_resign(weft_rti *rti, weft_resign_action action) {
+    /* Afterwards the federate can send nothing, so a resignation that will succeed is reported ahead. */
+    if (weft_is_reporting(rti) && foresee_resignation(rti, action) == WEFT_OK)
+        weft_resign_report(rti, action, WEFT_OK);
     WEFT_TRY(enter_request(rti));
     return leave_request(rti, resign(rti, action));
 }

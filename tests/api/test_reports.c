@@ -179,7 +179,9 @@ SCENARIO(a_save_and_a_restore_are_reported) {
     OK(weft_complete_restore(a->rti, true));
     OK(weft_complete_restore(manager->rti, true));
     POLL_UNTIL(a, latest_kind == WEFT_EVENT_RESTORED);
-    EXPECT(manager, "restored noon", "federationRestored(label=\"noon\")");
+    /* Reports that waited during the save are part of it, like any message. */
+    EXPECT(manager, "restored noon", "initiateFederateSave(*", "federateSaveBegun()",
+           "federateSaveComplete(*", "federationRestored(label=\"noon\")");
 }
 
 static const char *reports_in(const char *directory) {

@@ -16,6 +16,11 @@ foreach(name federation objects ownership distribution saves time_management all
 endforeach()
 weft_test(cpp_threads SOURCES threads_test.cpp LIBRARIES cpp_federate LABELS threaded)
 
+set(services ${PROJECT_SOURCE_DIR}/bindings/services)
+add_test(NAME conformance COMMAND Python3::Interpreter -B ${services}/conformance.py --check ${PROJECT_BINARY_DIR})
+add_test(NAME conformance_faults COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_conformance.py)
+set_tests_properties(conformance_faults PROPERTIES ENVIRONMENT PYTHONPATH=${services})
+
 # Each dialect is built and run with the project's compiler, and parsed by Clang as well where there is one.
 find_program(WEFT_CLANGXX clang++)
 set(strict -Wall -Wextra -Wpedantic -Wshadow -Wdeprecated -Woverloaded-virtual -Werror)

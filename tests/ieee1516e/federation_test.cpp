@@ -55,6 +55,18 @@ void federations_are_created_listed_and_destroyed(void **) {
     assert_throws(FederationExecutionDoesNotExist, rti.destroyFederationExecution(name));
 }
 
+void a_federation_takes_the_mim_that_it_is_given(void **) {
+    Federate federate;
+    RTIambassador &rti = *federate.rti;
+    const std::wstring name = newFederationName();
+    rti.createFederationExecutionWithMIM(name, {modelFile}, manifestFile);
+    rti.joinFederationExecution(L"tester", name);
+    assert_true(rti.getInteractionClassHandle(L"Manifest").isValid());
+    assert_true(rti.getObjectClassHandle(L"Ship").isValid());
+    rti.resignFederationExecution(NO_ACTION);
+    rti.destroyFederationExecution(name);
+}
+
 void creation_says_what_is_wrong(void **) {
     Federate federate;
     RTIambassador &rti = *federate.rti;
@@ -276,6 +288,7 @@ int main() {
         cmocka_unit_test(a_callback_may_exit_with_a_static_ambassador),
         cmocka_unit_test(an_ambassador_connects_once_at_a_time),
         cmocka_unit_test(federations_are_created_listed_and_destroyed),
+        cmocka_unit_test(a_federation_takes_the_mim_that_it_is_given),
         cmocka_unit_test(creation_says_what_is_wrong),
         cmocka_unit_test(federates_join_by_name_or_without),
         cmocka_unit_test(resigning_follows_its_action),

@@ -160,6 +160,18 @@ void names_are_reserved_before_use(void **) {
         assert_throws(IllegalName, sender.rti->reserveObjectInstanceName(illegal));
 }
 
+void a_released_name_is_free_for_another(void **) {
+    Pair pair;
+    Federate &sender = pair.sender, &receiver = pair.receiver;
+    sender.rti->reserveObjectInstanceName(L"Argo");
+    assert_next(sender, "reserved Argo");
+    assert_throws(ObjectInstanceNameNotReserved, receiver.rti->releaseObjectInstanceName(L"Argo"));
+    sender.rti->releaseObjectInstanceName(L"Argo");
+    Federate::synchronize({&sender, &receiver});
+    receiver.rti->reserveObjectInstanceName(L"Argo");
+    assert_next(receiver, "reserved Argo");
+}
+
 void names_are_reserved_and_released_together(void **) {
     Pair pair;
     Federate &first = pair.sender, &second = pair.receiver;
@@ -200,6 +212,7 @@ int main() {
         cmocka_unit_test(unsubscribing_stops_deliveries),
         cmocka_unit_test(only_active_subscriptions_advise_publishers),
         cmocka_unit_test(names_are_reserved_before_use),
+        cmocka_unit_test(a_released_name_is_free_for_another),
         cmocka_unit_test(names_are_reserved_and_released_together),
         cmocka_unit_test(requests_for_values_reach_the_owner),
     };

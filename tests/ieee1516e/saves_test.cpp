@@ -85,7 +85,7 @@ void a_timed_save_waits_for_its_time(void **) {
     Pair pair;
     Federate &sender = pair.sender, &receiver = pair.receiver;
     pair.manageTime();
-    assert_throws(LogicalTimeAlreadyPassed, sender.rti->requestFederationSave(L"noon", HLAfloat64Time(0)));
+    assert_throws(InvalidLogicalTime, sender.rti->requestFederationSave(L"noon", HLAfloat64Time(0.5)));
     assert_throws(InvalidLogicalTime, sender.rti->requestFederationSave(L"noon", HLAinteger64Time(5)));
     sender.rti->requestFederationSave(L"noon", HLAfloat64Time(5));
     sender.rti->timeAdvanceRequest(HLAfloat64Time(10));
@@ -95,6 +95,7 @@ void a_timed_save_waits_for_its_time(void **) {
     assert_both(pair, "save noon @5");
     completeSave(pair);
     assert_next(receiver, "grant @6");
+    assert_throws(LogicalTimeAlreadyPassed, sender.rti->requestFederationSave(L"late", HLAfloat64Time(5)));
 }
 
 void a_save_tells_its_status_and_why_it_failed(void **) {
