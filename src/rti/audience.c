@@ -15,7 +15,14 @@ void weft_audience_free(weft_audience *audience) {
     *audience = (weft_audience){0};
 }
 
-/* HLA 4 can have subscriptions judged at delivery, and a constrained federate may subscribe before that. */
+/* HLA 4 can have subscriptions judged at delivery, and a constrained federate may change them before that.
+ * The MOM's messages have no stamps, and do not carry the regions to be judged by. */
+static bool judges_at_delivery(const weft_replica *replica, const weft_member *member, weft_tree tree,
+                               uint32_t class_id) {
+    return replica->fom->switches.delay_subscription_evaluation && member->constrained &&
+           !strstr(weft_replica_tree(replica, tree)->classes[class_id].path, "Root.HLAmanager");
+}
+
 static bool want_everything(const weft_replica *replica, weft_tree tree, uint32_t class_id,
                             weft_set *wanted) {
     bool complete = tree != WEFT_INTERACTIONS || weft_set_add(wanted, WEFT_WHOLE_INTERACTION);
@@ -47,8 +54,9 @@ static bool add_listener(const weft_replica *replica, weft_audience *audience, w
         audience->has_rates |= declaration->has_rates;
     }
     audience->has_regions |= has_regions;
-    audience->has_layers |= has_regions && layers > 1;
-    if (replica->fom->switches.delay_subscription_evaluation && peer->member->constrained && !has_regions)
+    bool judges_later = judges_at_delivery(replica, peer->member, tree, class_id);
+    audience->has_layers |= judges_later || (has_regions && layers > 1);
+    if (judges_later)
         complete &= want_everything(replica, tree, class_id, &listener.wanted) &&
                     want_everything(replica, tree, class_id, &listener.plain);
     bool wants = !weft_set_empty(&listener.wanted);

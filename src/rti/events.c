@@ -17,9 +17,10 @@ static bool is_best_effort(const weft_message *message) {
     return message->head.flags & WEFT_FLAG_BEST_EFFORT;
 }
 
-static weft_bytes private_extra(weft_lrc *lrc, const weft_message *message) {
-    if (!message->extra.size ||
-        !weft_lrc_allocated(lrc, weft_vec_reserve(&lrc->inbox.extra, message->extra.size / 8 + 1)))
+/* A copy, if the message is being delivered, as it may then lie in a peer's memory. */
+static weft_bytes sent_regions(weft_lrc *lrc, const weft_message *message, bool delivering) {
+    if (!delivering) return message->extra;
+    if (!weft_lrc_allocated(lrc, weft_vec_reserve(&lrc->inbox.extra, message->extra.size / 8 + 1)))
         return (weft_bytes){0};
     return (weft_bytes){memcpy(lrc->inbox.extra.items, message->extra.data, message->extra.size),
                         message->extra.size};
@@ -34,22 +35,15 @@ static void convey_regions(weft_lrc *lrc, weft_bytes rest, weft_event *event) {
     event->message.regions = regions;
 }
 
-/* The sender goes by what is wanted at any class, so a federate that subscribes at several has more to sort
- * out. */
-static bool is_subscribed_twice(const weft_lrc *lrc, const weft_known *known) {
-    uint32_t nearest = weft_nearest_subscribed(lrc, WEFT_OBJECTS,
-                                               known->object ? known->object->class_id : known->known_class);
-    return nearest && weft_next_subscribed(lrc, WEFT_OBJECTS, nearest);
+static bool judges_at_delivery(const weft_lrc *lrc) {
+    return lrc->in.replica->fom->switches.delay_subscription_evaluation;
 }
 
-/* Returns how many of the values are in scope at the known class. */
-static size_t keep_in_scope(weft_lrc *lrc, const weft_known *known, weft_bytes regions, size_t count) {
-    weft_value *values = lrc->inbox.values.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (weft_match_sent(lrc, WEFT_OBJECTS, known->known_class, values[i].id, regions))
-            values[kept++] = values[i];
-    return kept;
+/* The sender goes by what is wanted at any class, which says too little if several are subscribed. */
+static bool must_match_regions(const weft_lrc *lrc, const weft_known *known) {
+    uint32_t nearest = weft_nearest_subscribed(lrc, WEFT_OBJECTS,
+                                               known->object ? known->object->class_id : known->known_class);
+    return judges_at_delivery(lrc) || (nearest && weft_next_subscribed(lrc, WEFT_OBJECTS, nearest));
 }
 
 /* [5.6] A reduced rate thins out best-effort values only, since reliable ones may not be lost. */
@@ -76,22 +70,22 @@ static bool reflect(weft_lrc *lrc, weft_message *message, weft_event *event) {
     weft_class_view *view = known ? weft_view(lrc, WEFT_OBJECTS, known->known_class) : NULL;
     const weft_declaration *declaration = view ? view->own : NULL;
     if (!declaration || (event && (!known->announced || !make_room_for_values(lrc, message)))) return false;
-    bool thins = declaration->has_rates && is_best_effort(message);
+    weft_bytes regions = message->extra.size ? sent_regions(lrc, message, event) : (weft_bytes){0};
+    bool matches = regions.size && declaration->has_regions && must_match_regions(lrc, known),
+         thins = declaration->has_rates && event && is_best_effort(message), sifts = matches || thins;
     size_t count = 0;
     weft_value value;
     for (size_t i = 0; i < message->head.value_count && weft_message_next_value(message, &value); i++) {
         if (!weft_set_has(&declaration->subscribed, value.id)) continue;
+        if (sifts &&
+            ((matches && !weft_match_sent(lrc, WEFT_OBJECTS, known->known_class, value.id, regions)) ||
+             (thins && is_too_soon(lrc, known, declaration, value.id))))
+            continue;
         if (!event) return true;
-        if (!thins || !is_too_soon(lrc, known, declaration, value.id))
-            lrc->inbox.values.items[count++] = value;
-    }
-    if (count && message->extra.size) {
-        weft_bytes regions = private_extra(lrc, message);
-        if (declaration->has_regions && is_subscribed_twice(lrc, known))
-            count = keep_in_scope(lrc, known, regions, count);
-        convey_regions(lrc, regions, event);
+        lrc->inbox.values.items[count++] = value;
     }
     if (!count) return false;
+    if (regions.size) convey_regions(lrc, regions, event);
     view->counts.received[is_best_effort(message)]++;
     view->counts.instances_reflected += !known->reflected;
     known->reflected = true;
@@ -122,10 +116,14 @@ static uint32_t directed_class(const weft_lrc *lrc, uint32_t class_id, uint64_t 
     return as_owner;
 }
 
-/* Passes over a class whose regions the interaction misses. The last is left, as the sender found a match. */
+/* Passes over the classes whose regions the interaction misses. The sender's match vouches for the last. */
 static uint32_t class_in_regions(weft_lrc *lrc, uint32_t class_id, weft_bytes regions) {
-    for (uint32_t next; (next = weft_next_subscribed(lrc, WEFT_INTERACTIONS, class_id)); class_id = next)
-        if (weft_match_sent(lrc, WEFT_INTERACTIONS, class_id, WEFT_WHOLE_INTERACTION, regions)) break;
+    for (uint32_t next; class_id; class_id = next) {
+        next = weft_next_subscribed(lrc, WEFT_INTERACTIONS, class_id);
+        if ((!next && !judges_at_delivery(lrc)) ||
+            weft_match_sent(lrc, WEFT_INTERACTIONS, class_id, WEFT_WHOLE_INTERACTION, regions))
+            break;
+    }
     return class_id;
 }
 
@@ -140,13 +138,13 @@ static bool interaction(weft_lrc *lrc, weft_message *message, weft_event *event)
     uint32_t sent_class = (uint32_t)message->head.subject;
     uint32_t class_id = directed ? directed_class(lrc, sent_class, target, event)
                                  : weft_nearest_subscribed(lrc, WEFT_INTERACTIONS, sent_class);
+    if (class_id && message->extra.size && !directed) {
+        weft_bytes regions = sent_regions(lrc, message, event);
+        class_id = class_in_regions(lrc, class_id, regions);
+        if (class_id && event) convey_regions(lrc, regions, event);
+    }
     if (!class_id || !event) return class_id;
     if (!make_room_for_values(lrc, message)) return false;
-    if (message->extra.size && !directed) {
-        weft_bytes regions = private_extra(lrc, message);
-        class_id = class_in_regions(lrc, class_id, regions);
-        convey_regions(lrc, regions, event);
-    }
     size_t count = 0;
     weft_value value;
     for (size_t i = 0; i < message->head.value_count && weft_message_next_value(message, &value); i++)
@@ -177,12 +175,11 @@ static bool provide(weft_lrc *lrc, weft_message *message, weft_event *event) {
     weft_attribute *attributes =
         owned ? weft_event_array(lrc, message->head.value_count * sizeof *attributes) : NULL;
     if (!attributes) return false;
-    weft_bytes regions = private_extra(lrc, message);
     size_t count = 0;
     weft_value value;
     for (size_t i = 0; i < message->head.value_count && weft_message_next_value(message, &value); i++)
         if (weft_set_has(owned, value.id) &&
-            (!regions.size || weft_match_request(lrc, object, value.id, regions)))
+            (!message->extra.size || weft_match_request(lrc, object, value.id, message->extra)))
             attributes[count++].id = value.id;
     event->kind = WEFT_EVENT_PROVIDE;
     event->provide.instance.id = object->id;

@@ -46,8 +46,7 @@ static bool anyone_wants_regions(const weft_audience *audience) {
     return false;
 }
 
-/* A listener that subscribes at several classes needs the regions too, to tell at which of them they match.
- */
+/* A listener needs the regions too if it subscribes at several classes, or judges them at delivery. */
 static weft_status convey(weft_outgoing *message, const weft_parts *regions, const weft_audience *audience) {
     message->conveys = !audience->has_layers;
     message->extra = weft_parts_bytes(regions);

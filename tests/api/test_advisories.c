@@ -219,6 +219,29 @@ SCENARIO(subscriptions_can_be_judged_at_delivery) {
            "grant 5");
 }
 
+SCENARIO(regions_can_be_judged_at_delivery) {
+    USE_HARBOUR_WITH(ENABLED("delaySubscriptionEvaluation"));
+    a_has_argo();
+    publish_interaction(a, "Hail");
+    weft_interaction_class hail = interaction_class(a, "Hail");
+    weft_region quay = berths(a, 0, 1), view = berths(b, 0, 1);
+    OK(weft_associate_regions(a->rti, argo, POSITION_IN(a, quay)));
+    OK(weft_subscribe_interaction_in_regions(b->rti, hail, &view, 1, NULL));
+    watch_ships_in(b, view);
+    EXPECT(b, "discover Argo as Ship");
+    regulate(a, 1);
+    constrain(b);
+    OK(update(a, argo, "Position=left-behind", STAMP(1)));
+    OK(weft_send_in_regions(a->rti, hail, NULL, 0, &quay, 1, STAMP(2)));
+    move_region(a, quay, "Berth", 5, 6);
+    OK(update(a, argo, "Position=ahead", STAMP(3)));
+    OK(weft_send_in_regions(a->rti, hail, NULL, 0, &quay, 1, STAMP(3)));
+    advance(a, 9);
+    move_region(b, view, "Berth", 5, 6);
+    OK(weft_request_advance(b->rti, WEFT_ADVANCE_NEXT_MESSAGE, at(9)));
+    EXPECT(b, "reflect Argo Position=ahead at 3 ordered", "interaction Hail at 3 ordered", "grant 3");
+}
+
 int main(void) {
     const struct CMUnitTest core[] = {
         TEST(an_owner_is_told_which_attributes_anyone_wants),
@@ -233,6 +256,7 @@ int main(void) {
         TEST(an_owner_is_told_the_highest_rate_whenever_it_changes),
         TEST(a_reduced_rate_thins_out_only_best_effort_values),
         TEST(subscriptions_are_judged_at_sending),
+        TEST(regions_can_be_judged_at_delivery),
     };
     return RUN_OVER("auto", core) + RUN_OVER("tcp", core) + RUN_OVER("auto", rest);
 }
