@@ -292,6 +292,8 @@ void weft_interaction_transportation_confirmed(weft_lrc *lrc, uint32_t class_id,
 
 /* ---- saves.c ---- */
 
+/* Does nothing unless a save is collecting states and the coordinator is there. */
+void weft_hand_in_state(weft_lrc *lrc);
 void weft_on_ceremony_advanced(void *context);
 void weft_on_ceremony_ended(void *context, weft_save_failure failure, const char *reason);
 void weft_on_restore_entry(weft_lrc *lrc, const weft_note *entry);

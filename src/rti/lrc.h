@@ -200,7 +200,6 @@ typedef struct {
     uint32_t switches; /* a bit for each weft_switch */
     weft_freeze freeze;
     uint64_t frozen_for;    /* which save or restore */
-    bool restored_freshly;  /* only the handler has yet to be told */
     weft_replica *restored; /* being loaded */
     weft_parts_outlet restored_state;
     bool resigning;

@@ -97,9 +97,8 @@ void weft_peer_report_failure(weft_lrc *lrc, weft_peer *peer, bool malformed) {
     peer->failure_reported = true;
     weft_note note = {
         .type = WEFT_RECORD_REQUEST, .kind = WEFT_REQUEST_SEVERED, .subject = peer->id, .option = malformed};
-    /* Peers that are restored sooner close their links. */
-    if (malformed || lrc->in.freeze != WEFT_RESTORE_DONE || lrc->in.restored_freshly)
-        weft_tell_coordinator(lrc, &note);
+    /* If the peer closed the link as it was restored, the coordinator knows this to be from before. */
+    weft_tell_coordinator(lrc, &note);
 }
 
 void weft_lrc_link_up(weft_lrc *lrc, weft_peer *peer, weft_outlet *direct) {

@@ -94,6 +94,7 @@ void weft_take_resume_reply(weft_lrc *lrc, const weft_note *reply) {
         peer->failure_reported = false;
         weft_peer_report_failure(lrc, peer, false);
     }
+    weft_hand_in_state(lrc);
     if (in->resigning) weft_leave_relayed(lrc);
     if (ordered_out)
         weft_tell_coordinator(lrc, &(weft_note){WEFT_RECORD_REQUEST, WEFT_REQUEST_RESIGN, .subject = 1,

@@ -288,6 +288,7 @@ weft_status weft_state_load(weft_lrc *lrc, weft_bytes notes) {
         WEFT_TRY(weft_note_read(record.data, record.size, &note));
         if (!load(lrc, &note)) return lrc->fault ? lrc->fault : weft_fail_malformed("saved state");
     }
+    if (lrc->in.ever_owned) lrc->in.ownership_entry = lrc->in.entries; /* it may have bids */
     if (lrc->in.time.regulation != WEFT_ASKING_CAPS) return lrc->fault;
     return weft_log_issue(lrc, (weft_note){.kind = WEFT_ENTRY_REGULATE, .option = true});
 }

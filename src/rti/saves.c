@@ -132,12 +132,16 @@ static void notify(weft_lrc *lrc, weft_note notice) {
     weft_notify(lrc, notice);
 }
 
+void weft_hand_in_state(weft_lrc *lrc) {
+    if (ceremony_of(lrc)->stage == WEFT_COLLECTING && lrc->coordinator && !lrc->in.resigning)
+        weft_lrc_vital(lrc, weft_state_write(lrc, lrc->coordinator));
+}
+
 void weft_on_ceremony_advanced(void *context) {
     weft_lrc *lrc = context;
     lrc->in.time.stale = true;
     if (ceremony_of(lrc)->stage == WEFT_SAVING) notify(lrc, (weft_note){.kind = WEFT_EVENT_SAVE_INITIATED});
-    if (ceremony_of(lrc)->stage == WEFT_COLLECTING && lrc->coordinator && !lrc->in.resigning)
-        weft_lrc_vital(lrc, weft_state_write(lrc, lrc->coordinator));
+    weft_hand_in_state(lrc);
 }
 
 void weft_on_ceremony_ended(void *context, weft_save_failure failure, const char *reason) {
@@ -212,7 +216,6 @@ static weft_status become_restored(weft_lrc *lrc, const weft_note *note) {
     lrc->in.freeze = WEFT_RESTORE_DONE;
     if (!status) weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_RESTORED, .name = note->name});
     if (!status) status = weft_state_load(lrc, weft_parts_bytes(&state));
-    lrc->in.restored_freshly = true;
     weft_parts_free(&state);
     return status;
 }
@@ -232,7 +235,6 @@ static void set_freeze(weft_lrc *lrc, weft_freeze freeze, uint64_t serial) {
     weft_inbox *inbox = &lrc->inbox;
     lrc->in.freeze = freeze;
     lrc->in.frozen_for = serial;
-    lrc->in.restored_freshly = false;
     lrc->in.time.stale = true;
     weft_flow_review_all(lrc);
     if (!freeze) return;

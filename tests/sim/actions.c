@@ -267,7 +267,7 @@ static void act_frozen(actor a) {
         sim_abort(a.self);
     else if (one_in(a, 150))
         sim_kill(a.self);
-    else if (one_in(a, 150))
+    else if (one_in(a, 60))
         resign(a);
     else if (one_in(a, 100))
         sim_kill_coordinator(a.self->world);

@@ -8,6 +8,8 @@
 
 sim_federate *sim_join(sim_world *world, sim_node *node);
 void sim_resign(sim_federate *self, weft_resign_action action);
+/* In the model alone. */
+void sim_note_resignation(sim_federate *self, bool deletes);
 /* With no `parties`, for everyone. */
 void sim_register_point(sim_federate *self, unsigned label, uint32_t parties);
 void sim_achieve(sim_federate *self, unsigned label, bool successfully);

@@ -17,6 +17,20 @@ sim_federate *sim_join(sim_world *world, sim_node *node) {
     return self;
 }
 
+void sim_note_resignation(sim_federate *self, bool deletes) {
+    sim_model *model = &self->world->model;
+    self->life = SIM_RESIGNING;
+    self->node->resigns_deleting = deletes;
+    for (sim_instance *each = model->instances; each < model->instances + model->instance_count; each++) {
+        if (each->owner != self) continue;
+        each->before_resigning.deleted = each->deleted;
+        each->before_resigning.owned = each->owned;
+        each->before_resigning.holds = true;
+        each->deleted |= deletes && each->deletable;
+        each->owned = 0;
+    }
+}
+
 void sim_resign(sim_federate *self, weft_resign_action action) {
     sim_model *model = &self->world->model;
     bool divests = action == WEFT_RESIGN_DIVEST || action == WEFT_RESIGN_DELETE_THEN_DIVEST ||
@@ -30,12 +44,7 @@ void sim_resign(sim_federate *self, weft_resign_action action) {
                     sim_token_resign_verdict(self, deletes || divests, status,
                                              keeps ? WEFT_E_FEDERATE_OWNS_ATTRIBUTES : WEFT_OK)))
         return;
-    self->life = SIM_RESIGNING;
-    for (sim_instance *each = model->instances; each < model->instances + model->instance_count; each++) {
-        if (each->owner != self) continue;
-        each->deleted |= deletes && each->deletable;
-        each->owned = 0;
-    }
+    sim_note_resignation(self, deletes);
 }
 
 void sim_register_point(sim_federate *self, unsigned label, uint32_t parties) {

@@ -132,6 +132,7 @@ static void end_membership(sim_federate *self) {
         if (*link_slot(self, other)) close_end(self, other);
     self->life = SIM_ENDED;
     self->node->federate = NULL;
+    self->node->restoring = false;
 }
 
 void sim_node_restart(sim_world *world, sim_node *node) {

@@ -24,6 +24,10 @@ typedef struct {
     int name; /* negative if made up */
     bool deletable, deleted;
     struct sim_message *removal; /* the latest */
+    struct {
+        bool holds, deleted;
+        unsigned owned;
+    } before_resigning; /* for a save that the resignation comes too late to stop */
 } sim_instance;
 
 typedef enum { SIM_UPDATE, SIM_INTERACTION, SIM_REMOVAL, SIM_REQUEST } sim_message_kind;

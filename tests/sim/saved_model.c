@@ -1,6 +1,7 @@
 /* The model is saved and restored along with the federation, so every check holds on after a restore. */
 #include <string.h>
 
+#include "sim/calls.h"
 #include "sim/checks.h"
 
 /* Only the latest save is kept, so its messages and points are always the first of the model's. */
@@ -20,6 +21,15 @@ void sim_saved_free(sim_saved *saved) {
     free(saved);
 }
 
+static void undo_resignation(sim_model *model, const sim_federate *owner) {
+    for (sim_instance *each = model->instances; each < model->instances + model->instance_count; each++) {
+        if (each->owner != owner || !each->before_resigning.holds) continue;
+        each->deleted = each->before_resigning.deleted;
+        each->owned = each->before_resigning.owned;
+        each->before_resigning.holds = false;
+    }
+}
+
 void sim_save_model(sim_world *world) {
     sim_saved_free(world->saved);
     sim_saved *saved = world->saved = calloc(1, sizeof *saved);
@@ -36,6 +46,7 @@ void sim_save_model(sim_world *world) {
         *copy = *each;
         copy->life = member ? SIM_JOINED : SIM_ENDED;
         copy->lost &= !member;
+        if (member) undo_resignation(&saved->model, each);
         each->view.ceremony.succeeded = member;
         SIM_EACH_FEDERATE (other, world)
             if (!member && sim_is_cut(each, other))
@@ -61,7 +72,7 @@ static void clear_stage(sim_world *world) {
     SIM_EACH_FEDERATE (each, world) {
         if (each->life == SIM_ENDED) continue;
         sim_connection *connection = each->node->connection;
-        if (connection->client.federation && each->life == SIM_JOINED) {
+        if (connection->client.federation && each->life != SIM_JOINING) {
             sim_leave_links(each);
         } else {
             sim_channel_cut(&connection->up, 0);
@@ -100,5 +111,6 @@ void sim_restore_model(sim_world *world) {
         self->lost = false;
         self->view.ceremony = (sim_ceremony){SIM_RESTORE_DONE, .succeeded = true};
         node->restoring = true;
+        if (node->lrc.in.resigning) sim_note_resignation(self, node->resigns_deleting);
     }
 }

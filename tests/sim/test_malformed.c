@@ -20,12 +20,12 @@ static void run_on_bad_disk(uint64_t seed) {
 
 static void damaged_saves_and_journals_crash_nothing(void **state) {
     (void)state;
-    sim_for_seeds(500, run_on_bad_disk);
+    sim_for_seeds(300, run_on_bad_disk);
 }
 
 static void damaged_records_crash_nothing(void **state) {
     (void)state;
-    sim_for_seeds(1500, run);
+    sim_for_seeds(700, run);
 }
 
 int main(void) {

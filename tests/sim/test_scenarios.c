@@ -181,6 +181,40 @@ static void senders_that_flood_each_other_do_not_deadlock(void **state) {
     sim_for_seeds(100, flood_each_other);
 }
 
+/* ---- The coordinator's absence ---- */
+
+enum { STEPS_WITHOUT_IT = 8 };
+
+static void step_on(sim_federate *self, const weft_event *event) {
+    const sim_clock *clock = &self->view.time;
+    if ((event && event->kind != WEFT_EVENT_GRANT) || clock->now >= STEPS_WITHOUT_IT) return;
+    sim_interact_at(self, clock->now + 1);
+    sim_advance(self, WEFT_ADVANCE_TIME, clock->now + 1);
+}
+
+static void step_through_its_death(uint64_t seed) {
+    sim_setup setup = sim_random_setup(seed);
+    setup.window_bytes = setup.queue_limit_bytes = setup.relay_odds = 0;
+    sim_world *world = sim_world_new(seed, setup);
+    for (size_t i = 0; i < FEDERATES; i++) sim_enter(world, names[i], SIM_BOTH, 1);
+    world->react = step_on;
+    SIM_EACH_LIVE (each, world) step_on(each, NULL);
+    for (unsigned steps = sim_below(&world->random, 300); steps; steps--) sim_step(world);
+    sim_kill_coordinator(world);
+    sim_quiesce(world);
+    SIM_EACH_FEDERATE (each, world) {
+        assert_granted(each, STEPS_WITHOUT_IT);
+        WEFT_EACH (message, &world->model.messages)
+            assert_true((*message)->sender == each || sim_receipt_at(*message, each).got);
+    }
+    sim_conclude(world);
+}
+
+static void linked_federates_step_on_without_the_coordinator(void **state) {
+    (void)state;
+    sim_for_seeds(100, step_through_its_death);
+}
+
 #define SCENARIO(name) cmocka_unit_test_teardown(name, sim_report_seed)
 
 int main(void) {
@@ -190,6 +224,7 @@ int main(void) {
         SCENARIO(a_paused_regulator_holds_others_only_at_its_lookahead),
         SCENARIO(little_piles_up_for_a_paused_receiver_and_nothing_is_lost),
         SCENARIO(senders_that_flood_each_other_do_not_deadlock),
+        SCENARIO(linked_federates_step_on_without_the_coordinator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,6 +52,7 @@ typedef struct {
     sim_message unsent; /* while blocked, unless by the handover */
     weft_handover handover;
     bool restoring; /* the model is restored, and its core is yet to be */
+    bool resigns_deleting;
     uint64_t contact;
 } sim_node;
 

@@ -1,0 +1,97 @@
+/* Races over who owns what, each told as a timeline. */
+#include "sim/script.h"
+#include "sim/tokens.h"
+
+enum { TOKEN = 0, VALUE = 1 };
+
+typedef struct {
+    sim_world *world;
+    sim_federate *owner, *taker;
+} scene;
+
+static scene begin(void) {
+    scene made = {sim_world_new(1, (sim_setup){0})};
+    made.owner = sim_enter(made.world, "ann", 0, 0);
+    made.taker = sim_enter(made.world, "bob", 0, 0);
+    SIM_EACH_LIVE (each, made.world) {
+        sim_publish_tokens(each, true, SIM_TOKEN_VALUES);
+        sim_subscribe_in(each, SIM_TOKEN_VALUES, 0, true);
+    }
+    assert_int_equal(sim_register_token(made.owner), TOKEN);
+    sim_lull(made.world);
+    return made;
+}
+
+static void step(sim_federate *self, weft_ownership_step which) {
+    assert_true(sim_ownership(self, which, TOKEN, VALUE));
+    sim_lull(self->world);
+}
+
+static void a_request_to_release_is_dropped_if_the_owner_has_divested_since(void **state) {
+    (void)state;
+    scene s = begin();
+    s.owner->node->busy = true;
+    step(s.taker, WEFT_OWNERSHIP_ACQUIRE);
+    assert_true(sim_ownership(s.owner, WEFT_OWNERSHIP_DIVEST, TOKEN, VALUE));
+    s.owner->node->busy = false;
+    sim_node_turn(s.world, s.owner->node);
+    sim_lull(s.world);
+
+    assert_int_equal(s.owner->view.tokens[TOKEN].pressed, 0);
+    assert_int_equal(s.taker->view.tokens[TOKEN].owned, VALUE);
+    sim_conclude(s.world);
+}
+
+static void an_acquisition_is_pending_until_the_handler_has_heard_of_it(void **state) {
+    (void)state;
+    scene s = begin();
+    step(s.owner, WEFT_OWNERSHIP_DIVEST);
+    s.taker->node->busy = true;
+    step(s.taker, WEFT_OWNERSHIP_ACQUIRE);
+
+    assert_false(sim_ownership(s.taker, WEFT_OWNERSHIP_DIVEST, TOKEN, VALUE));
+    sim_publish_tokens(s.taker, false, VALUE);
+    assert_true(s.taker->view.token_published & VALUE);
+    sim_conclude(s.world);
+}
+
+static void a_restored_bid_still_forbids_unpublishing(void **state) {
+    (void)state;
+    scene s = begin();
+    step(s.taker, WEFT_OWNERSHIP_ACQUIRE);
+    sim_request_save(s.owner, -1);
+    sim_lull(s.world);
+    sim_request_restore(s.owner);
+    sim_lull(s.world);
+
+    sim_publish_tokens(s.taker, false, VALUE);
+    assert_true(s.taker->view.token_published & VALUE);
+    sim_conclude(s.world);
+}
+
+static void nobody_is_asked_to_provide_what_it_has_just_unpublished(void **state) {
+    (void)state;
+    scene s = begin();
+    sim_instance *instance = sim_register(s.owner, 0, -1);
+    sim_lull(s.world);
+    s.owner->node->busy = true;
+    sim_message *request = sim_send(s.taker, (sim_message){SIM_REQUEST, instance, .values = SIM_ORDERED});
+    sim_lull(s.world);
+    sim_declare(s.owner, WEFT_UNPUBLISH, WEFT_OBJECTS, 0, SIM_ORDERED);
+    s.owner->node->busy = false;
+    sim_node_turn(s.world, s.owner->node);
+    sim_lull(s.world);
+
+    assert_int_equal(sim_receipt_at(request, s.owner).got, 0);
+    sim_conclude(s.world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_request_to_release_is_dropped_if_the_owner_has_divested_since),
+        cmocka_unit_test(an_acquisition_is_pending_until_the_handler_has_heard_of_it),
+        cmocka_unit_test(a_restored_bid_still_forbids_unpublishing),
+        cmocka_unit_test(nobody_is_asked_to_provide_what_it_has_just_unpublished),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
