@@ -183,26 +183,32 @@ static void draw_heading(weft_page *page, const json_t *federation) {
     weft_top_draw_line(page, line);
 }
 
-static void draw_federation(weft_page *page, const json_t *federation, bool is_last) {
+static size_t rows_of(const json_t *federation) {
+    size_t federates = json_array_size(json_object_get(federation, "federates"));
+    return 1 + !!federates + federates;
+}
+
+static void draw_federation(weft_page *page, const json_t *federation) {
     const json_t *federates = json_object_get(federation, "federates");
     size_t widths[COLUMNS] = {0}, count = json_array_size(federates);
     draw_heading(page, federation);
     fit(federation, page->columns, widths);
     if (count) draw_row(page, NULL, widths);
-    for (size_t i = 0; i < count; i++)
-        if (page->rows == 1 && (i + 1 < count || !is_last))
-            weft_top_draw_line(
-                page, formatted("and %zu more%s", count - i, is_last ? "" : ", and other federations").text);
-        else
-            draw_row(page, json_array_get(federates, i), widths);
+    for (size_t i = 0; i < count; i++) draw_row(page, json_array_get(federates, i), widths);
 }
 
 void weft_top_draw(const json_t *report, weft_page page) {
     const json_t *federations = json_object_get(report, "federations");
-    size_t count = json_array_size(federations);
+    size_t count = json_array_size(federations), needed = 0, room = page.rows;
     if (!count) weft_top_draw_line(&page, "There are no federations.");
+    for (size_t i = 0; i < count; i++) needed += !!i + rows_of(json_array_get(federations, i));
+    if (needed > room) page.rows--;
     for (size_t i = 0; i < count; i++) {
         if (i) weft_top_draw_line(&page, "");
-        draw_federation(&page, json_array_get(federations, i), i + 1 == count);
+        draw_federation(&page, json_array_get(federations, i));
     }
+    if (needed <= room) return;
+    if (room > 1) putchar('\n');
+    page.rows = 1;
+    weft_top_draw_line(&page, formatted("%zu more lines; --once prints them all", needed - room + 1).text);
 }

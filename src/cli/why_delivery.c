@@ -46,7 +46,7 @@ static const char *explain_receiver(const weft_pairing *pairing, const weft_seen
     bool is_frozen = status->freeze && queued;
     /* One that keeps receiving has merely more to come. */
     const weft_seen_member *before = weft_inspected_before(inquiry->earlier, receiver);
-    if (before && before->status.now != status->now &&
+    if (before && sum_traffic(pairing, receiver, 0).received &&
         before->status.received[pairing->tree] != status->received[pairing->tree])
         return NULL;
     if (!is_frozen && !status->events_disabled && waiting.queued[false] && status->holds_back) {
@@ -113,15 +113,16 @@ static weft_status find_class(weft_pairing *pairing) {
     const weft_fom *fom = pairing->replica->fom;
     uint32_t interaction;
     bool is_object = !weft_fom_find_class(&fom->objects, pairing->class_name, &pairing->class_id);
-    char as_object[512];
+    char as_object[512], as_interaction[512];
     (void)snprintf(as_object, sizeof as_object, "%s", weft_error_message());
     bool is_interaction = !weft_fom_find_class(&fom->interactions, pairing->class_name, &interaction);
+    (void)snprintf(as_interaction, sizeof as_interaction, "%s", weft_error_message());
     if (is_object && is_interaction)
         return weft_fail(WEFT_E_NAME_NOT_FOUND, "\"%s\" may be %s or %s; give the whole name",
                          pairing->class_name, fom->objects.classes[pairing->class_id].path,
                          fom->interactions.classes[interaction].path);
     if (!is_object && !is_interaction)
-        return weft_fail_within(WEFT_E_NAME_NOT_FOUND, "%s, and also", as_object);
+        return weft_fail(WEFT_E_NAME_NOT_FOUND, "%s (%s)", as_object, as_interaction);
     if (is_interaction) pairing->class_id = interaction;
     pairing->tree = is_interaction ? WEFT_INTERACTIONS : WEFT_OBJECTS;
     return WEFT_OK;

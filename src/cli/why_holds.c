@@ -167,6 +167,16 @@ const char *weft_blame(weft_inquiry *inquiry, const weft_seen_member *member, we
     return say_circle(inquiry);
 }
 
+static void say_if_moving(weft_inquiry *inquiry) {
+    WEFT_EACH (member, &inquiry->chain) {
+        const weft_seen_member *before = weft_inspected_before(inquiry->earlier, *member);
+        if (!before || before->status.now == (*member)->status.now) continue;
+        weft_say(inquiry, " Time is moving, though: a moment ago \"%s\" was at %s.", before->name,
+                 weft_time_text(inquiry, before->status.now).text);
+        return;
+    }
+}
+
 static void explain_member(weft_inquiry *inquiry, const weft_seen_member *member) {
     const weft_rti_status *status = &member->status;
     bool untaken = status->events_disabled || weft_is_not_polling(inquiry, member);
@@ -176,10 +186,7 @@ static void explain_member(weft_inquiry *inquiry, const weft_seen_member *member
                           : is_enabling_regulation(status) ? "regulation"
                                                            : "constraint";
     const char *reason = weft_blame(inquiry, member, WEFT_NEED_TIME);
-    const weft_seen_member *before = weft_inspected_before(inquiry->earlier, member);
-    if (before && before->status.now != status->now)
-        weft_say(inquiry, " Time is moving, though: a moment ago \"%s\" was at %s.", member->name,
-                 weft_time_text(inquiry, before->status.now).text);
+    say_if_moving(inquiry);
     weft_conclude(inquiry, subject, member->name, reason);
 }
 

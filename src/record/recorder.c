@@ -321,8 +321,11 @@ static weft_status join(recorder *self) {
     for (;;) {
         weft_status status = weft_join(self->federate.rti, options->federation,
                                        &(weft_join_options){options->name, RECORDER_TYPE}, &self->self);
-        if (status != WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST || *options->stop) return status;
-        if (!self->options->wait) return weft_fail_within(status, "nothing to record without --wait");
+        bool is_busy = status == WEFT_E_SAVE_IN_PROGRESS || status == WEFT_E_RESTORE_IN_PROGRESS;
+        if ((!is_busy && status != WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST) || *options->stop)
+            return status;
+        if (!is_busy && !self->options->wait)
+            return weft_fail_within(status, "nothing to record without --wait");
         options->progress("waiting for the federation", 0, 0);
         WEFT_TRY(weft_bystander_poll(&self->federate, JOIN_RETRY_SECONDS, NULL));
     }

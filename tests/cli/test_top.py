@@ -92,12 +92,8 @@ class Top(Case):
 
     def test_the_screen_fits_and_is_given_back(self) -> None:
         self.puppet("evil\033[2J船")
-        self.environment["TERM"] = "xterm"
         for leave in "q", signal.SIGINT:
-            keyboard, terminal = pty.openpty()
-            self.addCleanup(os.close, keyboard)
-            self.addCleanup(os.close, terminal)
-            fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 10, 50, 0, 0))
+            keyboard, terminal = self.open_terminal(10, 50)
             modes = termios.tcgetattr(terminal)
             top = self.start(WEFT, "top", stdin=terminal, stdout=terminal)
             screen = self.read_until(keyboard, b"\033[J")
@@ -112,6 +108,23 @@ class Top(Case):
             self.read_until(keyboard, b"\033[?25h\033[?1049l")
             self.assertEqual(top.wait(PATIENCE_S), 0)
             self.assertEqual(termios.tcgetattr(terminal), modes)
+
+    def test_says_what_a_short_screen_leaves_out(self) -> None:
+        for name in "alice", "bob", "carol":
+            self.puppet(name)
+        keyboard, terminal = self.open_terminal(4, 80)
+        self.start(WEFT, "top", stdin=terminal, stdout=terminal)
+        lines = self.read_until(keyboard, b"\033[J").split("\n")
+        self.assertEqual(len(lines), 4)
+        self.assertIn("2 more lines", lines[3])
+
+    def open_terminal(self, rows: int, columns: int) -> tuple[int, int]:
+        self.environment["TERM"] = "xterm"
+        keyboard, terminal = pty.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        return keyboard, terminal
 
     def read_until(self, descriptor: int, end: bytes) -> str:
         text = b""

@@ -50,6 +50,17 @@ class Holds(Why):
             [(each["reason"], each["holder"]) for each in self.findings()], [("not_advancing", "carol")] * 2
         )
 
+    def test_a_paused_regulator_that_is_furthest_ahead_still_holds_next_messages(self) -> None:
+        alice, bob, carol = self.stepper("alice"), self.stepper("bob"), self.stepper("carol")
+        carol.do("next 200")
+        carol.pause()
+        self.assertEqual(self.holds(), [("federate", "carol", "paused", "carol")])
+        bob.do("listen Hail", "next 50")
+        alice.do("send Hail 70 - Words=00", "next 100")
+        self.assertEqual(
+            {(each["reason"], each["holder"]) for each in self.findings()}, {("paused", "carol")}
+        )
+
     def test_a_synchronization_point_through_a_grant(self) -> None:
         alice, bob = self.stepper("alice"), self.stepper("bob")
         bob.do("point go")

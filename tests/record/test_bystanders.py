@@ -1,5 +1,6 @@
 """The recorder and the replayer among saves, restores, directed interactions and the MOM."""
 
+import subprocess
 import unittest
 
 from support import WEFT, Case, Puppet, cargo, until
@@ -74,6 +75,15 @@ class Bystanders(Case):
         watcher.do("restore noon")
         watcher.hear("restored")
         self.assertIn("not saved during this replay", self.finish(self.replayer, 1))
+
+    def test_a_recorder_joins_after_a_save_that_is_under_way(self) -> None:
+        ship = self.puppet("alice")
+        ship.do("dawdle", "save noon -")
+        ship.hear("saving")
+        recorder = self.start(WEFT, "record", "Sea", "run.db", "--for", "0.01")
+        self.assertRaises(subprocess.TimeoutExpired, recorder.wait, 0.3)
+        ship.do("begin", "complete")
+        self.finish(recorder)
 
     def test_directed_interactions(self) -> None:
         alice = self.puppet("alice", "radio.xml")
