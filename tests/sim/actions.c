@@ -237,6 +237,14 @@ static void subscribe_in_regions(actor a) {
     sim_subscribe_in(a.self, mask, regions, regions ? !one_in(a, 4) : one_in(a, 3));
 }
 
+static void send_in_regions(actor a) {
+    unsigned regions = some_regions(a);
+    if (one_in(a, 2))
+        sim_signal(a.self, regions);
+    else
+        sim_request_in(a.self, some_of(a, SIM_TOKEN_VALUES), regions);
+}
+
 static void start_with_tokens(actor a) {
     a.self->view.advised = !one_in(a, 3);
     if (a.self->view.advised)
@@ -335,6 +343,7 @@ static const struct {
     {shape_region, 10},
     {associate, 8},
     {subscribe_in_regions, 8},
+    {send_in_regions, 5},
     {request_save, 3},
     {request_restore, 3},
     {abort_save, 1},
@@ -356,9 +365,14 @@ sim_temperament sim_choose_temperament(sim_world *world) {
     chosen.zero_lookahead_odds = sim_below(random, 4);
     chosen.most_value_bytes = sim_one_in(random, 10) ? SIM_MOST_VALUE_BYTES : 40;
     if (world->setup.time_kind == WEFT_TIME_FLOAT64) chosen.unit = sim_one_in(random, 2) ? 0.25 : 0.1;
-    for (size_t i = 0; i < WEFT_COUNT_OF(actions); i++)
+    bool trades = chosen.plays_with_tokens && sim_one_in(random, 2), saves = sim_one_in(random, 4);
+    for (size_t i = 0; i < WEFT_COUNT_OF(actions); i++) {
+        void (*run)(actor) = actions[i].run;
+        bool favoured = (trades && (run == deal || run == update_token)) ||
+                        (saves && (run == request_save || run == request_restore));
         chosen.total_weight += chosen.weights[i] =
-            actions[i].weight * factors[sim_below(random, WEFT_COUNT_OF(factors))];
+            actions[i].weight * (favoured ? 6 : factors[sim_below(random, WEFT_COUNT_OF(factors))]);
+    }
     return chosen;
 }
 

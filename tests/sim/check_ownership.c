@@ -89,6 +89,15 @@ static void check_removal(sim_federate *self, int token, const weft_event *event
     sim_forget_token(self, token);
 }
 
+static void check_signal(sim_federate *self, const weft_event *event) {
+    const sim_federate *sender = sim_federate_with_id(self->world, event->message.sender.id);
+    unsigned tick = tick_in(event->message.tag);
+    SIM_REQUIRE(self, sender && tick > self->view.signal_tick[sender->index],
+                "a signal comes twice, or out of order");
+    self->view.signal_tick[sender->index] = tick;
+    hear(self, event->message.tag, SIM_SIGNAL);
+}
+
 static uint64_t subject_of(const weft_event *event) {
     switch (event->kind) {
     case WEFT_EVENT_DISCOVER: return event->discover.instance.id;
@@ -105,7 +114,7 @@ static uint64_t subject_of(const weft_event *event) {
 bool sim_check_token_event(sim_federate *self, const weft_event *event) {
     if (event->kind == WEFT_EVENT_INTERACTION &&
         event->interaction.interaction_class.id == sim_token_handles()->signal) {
-        hear(self, event->message.tag, SIM_SIGNAL);
+        check_signal(self, event);
         return true;
     }
     int token = sim_token_with_id(&self->world->model, subject_of(event));
@@ -120,6 +129,8 @@ bool sim_check_token_event(sim_federate *self, const weft_event *event) {
     } else if (event->kind == WEFT_EVENT_REMOVE) {
         check_removal(self, token, event);
     } else if (event->kind == WEFT_EVENT_PROVIDE) {
+        if (sim_token_mask(event->provide.attributes, event->provide.count) & ~holding->owned)
+            sim_fail(self, "is asked to provide what it does not own");
         hear(self, event->provide.tag,
              sim_token_mask(event->provide.attributes, event->provide.count) << token * SIM_TOKEN_BITS);
     } else {

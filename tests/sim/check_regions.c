@@ -94,7 +94,7 @@ static void probe_from(sim_federate *sender) {
 }
 
 void sim_probe_regions(sim_world *world) {
-    if (!world->model.token_count || sim_is_ceremony_open(world)) return;
+    if (!world->model.token_count || sim_is_damaging(world) || sim_is_ceremony_open(world)) return;
     SIM_EACH_FEDERATE (each, world)
         if (each->life != SIM_ENDED && (!sim_is_live(each) || sim_is_stalled(each))) return;
     SIM_EACH_LIVE (each, world)

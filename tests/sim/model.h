@@ -143,7 +143,7 @@ typedef struct {
 
     sim_holding tokens[SIM_MOST_TOKENS];
     sim_region regions[SIM_REGIONS];
-    unsigned token_published, token_subscribed;
+    unsigned token_published, token_subscribed, signal_tick[SIM_MOST_FEDERATES];
     bool started, advised; /* the latter: of scope */
     uint32_t probed;       /* what it has heard of the latest probe */
 
