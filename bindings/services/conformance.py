@@ -60,7 +60,9 @@ def is_used(service: Service, use: Use, services: Overloads) -> bool:
         return True
     # A C++ test reaches a service of HLA 4 through its forerunner.
     return "2010" not in service.editions and any(
-        other.name in use.names and other.via == service.via and service.selectors.items() <= other.selectors.items()
+        other.name in use.names
+        and other.via == service.via
+        and service.selectors.items() <= other.selectors.items()
         for other, *_ in services.values()
     )
 

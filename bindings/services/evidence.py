@@ -114,7 +114,8 @@ def is_listed(path: Path, test: str) -> bool:
 
 def sources_run_by_ctest(build: Path) -> set[Path]:
     scripts = "".join(path.read_text(encoding="utf-8") for path in build.glob("tests/**/CTestTestfile.cmake"))
-    programs = {Path(command).name for command in re.findall(r'^add_test\(\S+ "([^"]+)"', scripts, re.MULTILINE)}
+    added = re.findall(r'^add_test\(\S+ "([^"]+)"', scripts, re.MULTILINE)
+    programs = {Path(command).name for command in added}
     commands = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     return {
         Path(entry["file"]).resolve()

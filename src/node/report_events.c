@@ -123,8 +123,22 @@ static void show_arguments(weft_report *report, const weft_event *event) {
     }
 }
 
+/* Two reported federates that subscribe above the class of service reports would else report each other's for
+ * ever. */
+static bool may_be_service_report(weft_rti *rti, const weft_event *event) {
+    if (event->kind != WEFT_EVENT_INTERACTION) return false;
+    const weft_lrc *lrc = &rti->lrc;
+    weft_lock(rti);
+    bool may_be =
+        lrc->in.self && weft_fom_is_a(&lrc->in.replica->fom->interactions, lrc->in.mom.invocation_report,
+                                      event->interaction.interaction_class.id);
+    weft_unlock(rti);
+    return may_be;
+}
+
 void weft_report_event(weft_rti *rti, const weft_event *event) {
     weft_report report;
+    if (may_be_service_report(rti, event)) return;
     if (!weft_report_begin(&report, rti, weft_callback_name(event), WEFT_OK)) return;
     show_arguments(&report, event);
     weft_report_end(&report);

@@ -121,7 +121,7 @@ static void print_handle(weft_report *report, const char *name, uint64_t id) {
 static const weft_fom *model(const weft_report *report) { return report->rti->lrc.in.replica->fom; }
 
 static void print_class(weft_report *report, const weft_fom_tree *tree, uint32_t id) {
-    print_handle(report, id >= 1 && id <= tree->class_count ? tree->classes[id].path : NULL, id);
+    print_handle(report, weft_fom_has_class(tree, id) ? tree->classes[id].path : NULL, id);
 }
 
 static void print_member(weft_report *report, const weft_fom_tree *tree, uint32_t id) {

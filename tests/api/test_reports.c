@@ -179,9 +179,26 @@ SCENARIO(a_save_and_a_restore_are_reported) {
     OK(weft_complete_restore(a->rti, true));
     OK(weft_complete_restore(manager->rti, true));
     POLL_UNTIL(a, latest_kind == WEFT_EVENT_RESTORED);
-    /* Reports that waited during the save are part of it, like any message. */
-    EXPECT(manager, "restored noon", "initiateFederateSave(*", "federateSaveBegun()",
-           "federateSaveComplete(*", "federationRestored(label=\"noon\")");
+    /* Reports that waited during the save are part of it, but that of its last call races with the saving. */
+    EXPECT(manager, "restored noon", "initiateFederateSave(*", "federateSaveBegun()");
+    POLL_UNTIL(manager, strcmp(manager->records[(manager->recorded - 1) % MOST_RECORDS].line,
+                               "federationRestored(label=\"noon\")") == 0);
+}
+
+static bool count_event(federate *self, const weft_event *event) {
+    *(atomic_int *)self->options.context += event->kind == WEFT_EVENT_INTERACTION;
+    return true;
+}
+
+SCENARIO(reports_do_not_breed_reports) {
+    static atomic_int heard;
+    federate_options options = {.immediate = true, .hook = count_event, .context = &heard};
+    federate *const *both = ALL(join_with("a", options), join_with("b", options));
+    for (size_t i = 0; i < 2; i++) subscribe_interaction(both[i], "HLAmanager");
+    for (size_t i = 0; i < 2; i++) OK(weft_set_switch(both[i]->rti, WEFT_SWITCH_SERVICE_REPORTING, true));
+    AWAIT(heard >= 2);
+    sleep_s(0.1);
+    CHECK(heard == 2);
 }
 
 static const char *reports_in(const char *directory) {
@@ -230,6 +247,7 @@ int main(void) {
         TEST(a_manager_turns_reports_on_and_picks_a_group),
         TEST(exceptions_are_reported_and_the_message_survives),
         TEST(a_save_and_a_restore_are_reported),
+        TEST(reports_do_not_breed_reports),
         TEST(service_reports_go_to_a_file_instead),
         TEST(a_model_can_have_a_federate_reported_from_its_join),
         TEST(a_file_that_cannot_be_made_is_refused),

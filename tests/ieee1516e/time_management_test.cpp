@@ -108,6 +108,8 @@ void asynchronous_delivery_lets_unstamped_messages_through(void **) {
     assert_throws(AsynchronousDeliveryAlreadyEnabled, receiver.rti->enableAsynchronousDelivery());
     receiver.rti->disableAsynchronousDelivery();
     assert_throws(AsynchronousDeliveryAlreadyDisabled, receiver.rti->disableAsynchronousDelivery());
+    sender.rti->sendInteraction(sender.hail, {}, noTag);
+    assert_quiet(receiver);
 }
 
 void integer_time_keeps_every_bit(void **) {
