@@ -12,10 +12,16 @@ static bool is_under(const weft_lrc *lrc, uint32_t class_id, const char *prefix)
     return strncmp(class_of(lrc, class_id)->path, prefix, strlen(prefix)) == 0;
 }
 
+/* An order that another RTI waits for has a tag. It goes first, or two RTIs could wait for each other. */
+static bool is_awaited(const weft_message *message) {
+    return message->head.kind == WEFT_MESSAGE_MANAGE && message->tag.size;
+}
+
 static weft_status send_order(weft_lrc *lrc, uint32_t member, uint32_t class_id, const weft_value *values,
-                              size_t count) {
-    weft_outgoing message = {WEFT_MESSAGE_MANAGE, .from_rti = true, .ways = 1,
-                             .subject = class_id, .values = values, .count = count};
+                              size_t count, bool awaited) {
+    weft_outgoing message = {WEFT_MESSAGE_MANAGE,  .from_rti = true, .ways = 1,
+                             .subject = class_id,  .values = values, .count = count,
+                             .tag = {"!", awaited}};
     return weft_send_to_member(lrc, &message, member, NULL);
 }
 
@@ -31,7 +37,7 @@ weft_status weft_mom_route(weft_lrc *lrc, uint32_t class_id, const weft_value *v
     if (!order.status && (member > UINT32_MAX || !weft_replica_member(lrc->in.replica, (uint32_t)member)))
         order.status =
             weft_fail(WEFT_E_INVALID_FEDERATE_HANDLE, "parameter HLAfederate is not a joined federate");
-    if (!order.status) return send_order(lrc, (uint32_t)member, class_id, values, count);
+    if (!order.status) return send_order(lrc, (uint32_t)member, class_id, values, count, false);
     weft_mom_report_failure(lrc, definition->path, order.status, true);
     return WEFT_OK;
 }
@@ -51,7 +57,10 @@ bool weft_mom_take(weft_lrc *lrc, const weft_peer *sender, const weft_message *m
                   (kind == WEFT_MESSAGE_PROVIDE ? weft_is_mom_object(message->head.subject)
                                                 : covers_mom(lrc, message->head.subject));
     weft_item *item = wanted ? weft_pool_take(&lrc->inbox.pool, record, size) : NULL;
-    if (item) weft_queue_push(&lrc->in.mom.requests, item);
+    if (item && is_awaited(message))
+        weft_queue_prepend(&lrc->in.mom.requests, (weft_queue){item, item});
+    else if (item)
+        weft_queue_push(&lrc->in.mom.requests, item);
     lrc->in.time.stale |= wanted;
     return kind == WEFT_MESSAGE_MANAGE || sender == &lrc->in.loopback;
 }
@@ -101,7 +110,7 @@ static weft_status have_owner_drop(weft_mom_order *order, uint32_t owner) {
     weft_value values[] = {*weft_mom_find(order, "HLAobjectInstance"),
                            *weft_mom_find(order, "HLAattribute"),
                            {weft_mom_find(order, "HLAattributeState")->id, unowned, sizeof unowned}};
-    WEFT_TRY(send_order(lrc, owner, order->class_id, values, WEFT_COUNT_OF(values)));
+    WEFT_TRY(send_order(lrc, owner, order->class_id, values, WEFT_COUNT_OF(values), true));
     return WEFT_WOULD_WAIT;
 }
 
@@ -287,7 +296,7 @@ void weft_mom_serve_requests(weft_lrc *lrc) {
             serve_request_for_values(lrc, &message);
         else if (!serve_order(lrc, &message))
             break;
-        mom->asked_owner = WEFT_NOBODY;
+        if (!is_awaited(&message)) mom->asked_owner = WEFT_NOBODY;
         weft_pool_give(&lrc->inbox.pool, weft_queue_pop(&mom->requests));
     }
     mom->serving = false;

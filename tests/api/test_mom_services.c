@@ -82,6 +82,23 @@ SCENARIO(ownership_is_moved_without_notice) {
     EXPECT_QUIET(b);
 }
 
+/* Each RTI waits for the other to give an attribute up. */
+SCENARIO(two_federates_are_made_to_swap_attributes) {
+    gather();
+    weft_instance ark = launch_ark();
+    publish(b, "Ship", "Position Cargo");
+    HAVE(b, "HLAmodifyAttributeState", "HLAobjectInstance=ark HLAattribute=Position HLAattributeState=1");
+    for (int i = 0; i < 10; i++) {
+        federate *taker = i % 2 ? a : b, *giver = i % 2 ? b : a;
+        order(m, taker, "HLAmodifyAttributeState",
+              "HLAobjectInstance=ark HLAattribute=Cargo HLAattributeState=1");
+        HAVE(giver, "HLAmodifyAttributeState",
+             "HLAobjectInstance=ark HLAattribute=Position HLAattributeState=1");
+        AWAIT(owns_cargo(taker, ark));
+        OK(update(giver, ark, "Position=north", NULL));
+    }
+}
+
 SCENARIO(transportation_and_order_are_changed) {
     gather();
     weft_instance ark = launch_ark();
@@ -182,6 +199,7 @@ int main(void) {
         TEST(declarations_are_made_and_withdrawn),
         TEST(instances_are_forgotten_divested_and_deleted),
         TEST(ownership_is_moved_without_notice),
+        TEST(two_federates_are_made_to_swap_attributes),
         TEST(transportation_and_order_are_changed),
         TEST(time_is_managed),
         TEST(a_synchronization_point_is_achieved),
