@@ -37,11 +37,17 @@ typedef struct {
     int64_t dismissed_ns;
 } guest;
 
+typedef struct {
+    weft_place place;
+    int64_t seen_ns;
+} paused_process;
+
 struct weft_coordinator {
     weft_coordinator_options options;
     weft_sequencer sequencer;
     weft_journals journals;
     int64_t started_ns;
+    WEFT_VEC(paused_process) paused; /* of members that had not come back since the start */
     const char *domain;
     weft_board board;
     weft_tls tls;
@@ -169,15 +175,29 @@ static void tend_link(weft_coordinator *self, weft_link *link, int64_t now_ns) {
         weft_link_end(link, "the coordinator could not serve it");
 }
 
+/* A member's time to come back runs from when it was last seen paused. */
+static int64_t awaited_since_ns(weft_coordinator *self, const weft_place *place, bool is_paused) {
+    WEFT_EACH (known, &self->paused) {
+        if (!weft_same_process(&known->place, place)) continue;
+        if (is_paused) known->seen_ns = weft_now_ns();
+        return known->seen_ns;
+    }
+    if (!is_paused) return self->started_ns;
+    paused_process first = {*place, weft_now_ns()};
+    (void)weft_vec_push(&self->paused, first);
+    return first.seen_ns;
+}
+
 /* A member that is only paused is waited for, if this process or a peer can see that. */
 static bool is_gone(void *context, const weft_member *member, bool vouched_for) {
-    const weft_coordinator *self = context;
+    weft_coordinator *self = context;
     weft_contact contact;
     if (member->contact.size != sizeof contact) return true;
     memcpy(&contact, member->contact.data, sizeof contact);
     weft_process_state state = weft_process_state_at(&contact.place);
-    bool overdue = weft_now_ns() - self->started_ns > self->options.timeout_s * WEFT_SECOND;
-    return state == WEFT_PROCESS_ENDED || (overdue && state != WEFT_PROCESS_PAUSED && !vouched_for);
+    int64_t since_ns = awaited_since_ns(self, &contact.place, state == WEFT_PROCESS_PAUSED);
+    bool overdue = weft_now_ns() - since_ns > self->options.timeout_s * WEFT_SECOND;
+    return state == WEFT_PROCESS_ENDED || (overdue && !vouched_for);
 }
 
 static bool all_handed_over(weft_coordinator *self, const weft_replica *federation) {
@@ -315,6 +335,7 @@ void weft_coordinator_close(weft_coordinator *self) {
     weft_sequencer_discard_empty(&self->sequencer);
     weft_sequencer_free(&self->sequencer);
     weft_journals_close(&self->journals);
+    weft_vec_free(&self->paused);
     WEFT_EACH (link, &self->board.links) {
         weft_client_free(&((guest *)(*link)->owner)->client);
         free((*link)->owner);

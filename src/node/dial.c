@@ -168,10 +168,12 @@ void weft_coordinator_went(weft_rti *rti) {
 bool weft_redial(weft_rti *rti) {
     weft_dial *dial = &rti->dial;
     int64_t now_ns = weft_now_ns();
+    /* Time that this process spent paused was no chance to try. */
+    if (now_ns - dial->retry_ns > WEFT_SECOND) dial->gone_ns += now_ns - dial->retry_ns;
     if (now_ns - dial->gone_ns >= rti->settings.reconnect_s * WEFT_SECOND) return false;
-    if (!dial->link && now_ns >= dial->retry_ns) {
-        dial->retry_ns = now_ns + WEFT_REDIAL_NS;
-        begin_attempt(rti);
+    if (now_ns >= dial->retry_ns) {
+        if (!dial->link) begin_attempt(rti);
+        dial->retry_ns = weft_now_ns() + WEFT_REDIAL_NS;
     }
     if (dial->link && continue_attempt(rti) == WEFT_OK)
         weft_lrc_coordinator_up(&rti->lrc, &rti->coordinator->outlet);

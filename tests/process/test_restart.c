@@ -17,7 +17,7 @@ static void stop_coordinator(int signal) {
     scene.coordinator = NULL;
 }
 
-static void start_coordinator(void) { coordinator_start("--listen 127.0.0.1:0 --timeout 2"); }
+static void start_coordinator(void) { coordinator_start("--listen 127.0.0.1:0"); }
 
 static void await_return(const char *name) {
     char words[64];
@@ -97,12 +97,22 @@ enum { BUSY_MATES = 3, RESTARTS = 5 };
 
 static struct {
     event_hook *others;
-    uint64_t discovered, removed, synchronized, announced;
+    uint64_t discovered, removed, synchronized, announced, acquired, released;
+    weft_federate neighbour;
+    weft_instance neighbours_ship;
 } seen;
 
 static bool count_events(federate *self, const weft_event *event) {
     switch (event->kind) {
-    case WEFT_EVENT_DISCOVER: seen.discovered++; return true;
+    case WEFT_EVENT_DISCOVER:
+        if (event->discover.producer.id == seen.neighbour.id) seen.neighbours_ship = event->discover.instance;
+        seen.discovered++;
+        return true;
+    case WEFT_EVENT_RELEASE_REQUESTED:
+        OK(weft_divest(self->rti, event->about.instance, event->about.attributes, 1, (weft_bytes){0}));
+        seen.released++;
+        return true;
+    case WEFT_EVENT_OWNERSHIP_ACQUIRED: seen.acquired++; return true;
     case WEFT_EVENT_REMOVE: seen.removed++; return true;
     case WEFT_EVENT_SYNC_REGISTERED: return true;
     case WEFT_EVENT_SYNC_ANNOUNCED: seen.announced++; return true;
@@ -119,6 +129,9 @@ static void work_a_round(mate *self, uint64_t round) {
     OK(weft_register_instance(member->rti, object_class(member, "Ship"), NULL, &ship));
     for (int i = 0; i < MESSAGES; i++) mate_send(self, 100 * (size_t)(i + 1));
     POLL_UNTIL(member, seen.discovered >= round * (BUSY_MATES - 1));
+    weft_attribute cargo = attribute(member, "Ship", "Cargo");
+    OK(weft_acquire(member->rti, seen.neighbours_ship, &cargo, 1, (weft_bytes){0}));
+    POLL_UNTIL(member, seen.acquired == round && seen.released == round);
     OK(weft_delete_instance(member->rti, ship, NULL));
     if (self->index == 0) {
         if (crew.board->cue) crew.board->last_step = round;
@@ -137,6 +150,9 @@ static void busy_mate(int index) {
     federate *member = self->federate;
     seen.others = member->options.hook;
     member->options.hook = count_events;
+    char neighbour[16];
+    (void)snprintf(neighbour, sizeof neighbour, "mate%d", (index + 1) % BUSY_MATES);
+    OK(weft_find_federate(member->rti, neighbour, &seen.neighbour));
     publish(member, "Ship", "Cargo");
     subscribe(member, "Ship", "Cargo");
     self->tally->ready = false;
@@ -151,6 +167,7 @@ static void busy_mate(int index) {
 SCENARIO(nothing_is_lost_or_doubled_when_it_dies_at_random_moments) {
     uint64_t random = first_seed();
     crew_start(BUSY_MATES, busy_mate);
+    crew_await_steps(1);
     for (int i = 0; i < RESTARTS; i++) {
         if (random_below(&random, 3)) crew_await_steps(2); /* or else while they are coming back */
         sleep_s((double)random_below(&random, 3000) * 1e-6);
@@ -161,6 +178,40 @@ SCENARIO(nothing_is_lost_or_doubled_when_it_dies_at_random_moments) {
     crew.board->cue = 1;
     crew_finish();
     check_nobody_is_lost();
+}
+
+static struct {
+    _Atomic uint32_t count[2];
+    _Atomic bool over;
+} * visits;
+
+static void visitor(int index) {
+    federate *self = federate_connect(index ? "one" : "other", (federate_options){0});
+    for (; !visits->over; visits->count[index]++) {
+        federate_join(self);
+        OK(weft_resign(self->rti, WEFT_RESIGN_NO_ACTION));
+    }
+    EXPECT_QUIET(self);
+}
+
+SCENARIO(joins_and_resignations_happen_once_when_it_dies_at_random_moments) {
+    uint64_t random = first_seed();
+    visits = shared_memory(sizeof *visits);
+    child *visitors[] = {child_start(visitor, 0), child_start(visitor, 1)};
+    federate *host = join("host");
+    for (int i = 0; i <= RESTARTS; i++) {
+        uint32_t before[] = {visits->count[0], visits->count[1]};
+        AWAIT(visits->count[0] > before[0] && visits->count[1] > before[1]);
+        if (i == RESTARTS) break;
+        sleep_s((double)random_below(&random, 10000) * 1e-6);
+        stop_coordinator(SIGKILL);
+        start_coordinator();
+    }
+    visits->over = true;
+    CHECK(child_status(visitors[0]) == 0 && child_status(visitors[1]) == 0);
+    OK(weft_list_members(host->rti, FEDERATION));
+    EXPECT(host, "members of Harbour host:");
+    CHECK(join("last")->handle.id == visits->count[0] + visits->count[1] + 2);
 }
 
 /* ---- Calls that wait, and federates that go meanwhile ---- */
@@ -208,15 +259,21 @@ SCENARIO(calls_that_were_waiting_complete) {
     OK(weft_destroy_federation(stayer->rti, "Another"));
 }
 
+static void stepper_of_whom_one_is_impatient(int index) {
+    if (index == 2) setenv("WEFT_SETTINGS", "reconnect_s=2", 1);
+    stepper(index);
+}
+
 SCENARIO(a_federate_killed_meanwhile_is_lost_and_a_paused_one_is_not) {
-    crew_start(4, stepper);
+    crew_start(4, stepper_of_whom_one_is_impatient);
     crew_await_steps(5);
     stop_coordinator(SIGKILL);
     child_kill(crew.process[3]);
+    sleep_s(0.05); /* so that it has noticed */
     child_pause(crew.process[2]);
-    start_coordinator();
+    coordinator_start("--listen 127.0.0.1:0 --timeout 2");
     AWAIT(strstr(command_output(scene.coordinator), "mate3 was lost"));
-    sleep_s(2.5); /* past the timeout */
+    sleep_s(2.5); /* past the patience of both */
     child_resume(crew.process[2]);
     crew_await_steps(10);
     crew_stop_stepping();
@@ -241,6 +298,25 @@ SCENARIO(a_save_goes_on_and_a_restore_fails) {
     stop_coordinator(SIGKILL);
     start_coordinator();
     save_all(ALL(a, b), "noon");
+}
+
+SCENARIO(federates_that_gave_an_address_come_back_to_it) {
+    char listen[64];
+    (void)snprintf(listen, sizeof listen, "--listen 127.0.0.1:%u", scene.port);
+    (void)snprintf(scene.settings, sizeof scene.settings, "address=127.0.0.1:%u", scene.port);
+    stop_coordinator(SIGTERM);
+    coordinator_start(listen);
+    federate *a = join("a"), *b = join("b");
+    stop_coordinator(SIGKILL);
+    OK(weft_register_sync_point(a->rti, "tide", NULL));
+    coordinator_start(listen);
+    EXPECT(b, "announced tide");
+}
+
+SCENARIO(a_federate_gives_up_when_it_stays_away) {
+    federate *a = join_with("a", (federate_options){.settings = "reconnect_s=1"});
+    stop_coordinator(SIGKILL);
+    EXPECT(a, "connection lost: the coordinator is gone*");
 }
 
 /* ---- The journal ---- */
@@ -330,16 +406,23 @@ int main(void) {
     const struct CMUnitTest over_any[] = {
         TEST(what_was_asked_meanwhile_takes_effect_when_it_is_back),
         TEST(nothing_is_lost_or_doubled_when_it_dies_at_random_moments),
+        TEST(joins_and_resignations_happen_once_when_it_dies_at_random_moments),
         TEST(calls_that_were_waiting_complete),
     };
-    const struct CMUnitTest over_tcp[] = {TEST(so_do_enough_of_them_to_have_stepped_through_it)};
+    const struct CMUnitTest over_tcp[] = {TEST(so_do_enough_of_them_to_have_stepped_through_it),
+                                          BARE_TEST(federates_start_another_themselves)};
+    const struct CMUnitTest over_relay[] = {
+        TEST(a_federate_killed_meanwhile_is_lost_and_a_paused_one_is_not)};
     const struct CMUnitTest once[] = {
         TEST(linked_federates_step_on_while_it_is_away),
         TEST(a_federate_killed_meanwhile_is_lost_and_a_paused_one_is_not),
         TEST(a_save_goes_on_and_a_restore_fails),
+        TEST(federates_that_gave_an_address_come_back_to_it),
+        TEST(a_federate_gives_up_when_it_stays_away),
         TEST(a_long_journal_is_compacted_and_still_recovers),
         TEST(after_all_were_killed_the_next_run_starts_afresh_and_leaves_no_journal),
         BARE_TEST(federates_start_another_themselves),
     };
-    return RUN_OVER("auto", once) + RUN_OVER("tcp", over_tcp) + RUN_OVER_EVERY_LINK(over_any);
+    return RUN_OVER("auto", once) + RUN_OVER("tcp", over_tcp) + RUN_OVER("relay", over_relay) +
+           RUN_OVER_EVERY_LINK(over_any);
 }
