@@ -23,9 +23,9 @@ weft_status weft_parse_positive(const char *option, const char *text, double *nu
     return weft_fail(WEFT_E_INVALID_ARGUMENT, "%s takes a number above zero, not \"%s\"", option, text);
 }
 
-static weft_status parse_bound(const char *option, const char *text, weft_bound *bound) {
+static weft_status parse_bound(const char *option, const char *text, weft_window_edge *bound) {
     char *end;
-    *bound = (weft_bound){true, strtod(text, &end), strtold(text, NULL)};
+    *bound = (weft_window_edge){true, strtod(text, &end), strtold(text, NULL)};
     if (end != text && !*end && isfinite(bound->rounded) && bound->rounded >= 0) return WEFT_OK;
     return weft_fail(WEFT_E_INVALID_ARGUMENT, "%s takes a number from zero up, not \"%s\"", option, text);
 }
@@ -44,7 +44,7 @@ static weft_status take_option(weft_record_command *command, int letter, const c
     }
 }
 
-static bool is_backwards(const weft_bound *from, const weft_bound *until) {
+static bool is_backwards(const weft_window_edge *from, const weft_window_edge *until) {
     return from->given && until->given && until->precise < from->precise;
 }
 

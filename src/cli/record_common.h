@@ -1,4 +1,4 @@
-/* What `weft record`, `weft replay` and `weft export` share. */
+/* What the commands that record, replay, export and inspect share. */
 #ifndef WEFT_CLI_RECORD_COMMON_H
 #define WEFT_CLI_RECORD_COMMON_H
 

@@ -95,8 +95,8 @@ static bool is_heard(region_search *search, const weft_area *area, uint32_t clas
     if (!listed) must(search->pairing, weft_vec_push(&search->sent, area));
     search->class_id = class_id;
     search->attributes = attributes;
-    return weft_region_index_find(&search->index, area->bounds, area->dimension_count, is_wanted_there,
-                                  search);
+    return weft_region_index_find(&search->index, search->pairing->replica->fom, area->bounds,
+                                  area->dimension_count, is_wanted_there, search);
 }
 
 static void say_regions(const weft_pairing *pairing, const area_list *areas) {

@@ -65,7 +65,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint64_t upper_bound; /* UINT64_MAX if none is given */
+    uint64_t upper_bound;   /* UINT64_MAX if none is given */
+    weft_range unspecified; /* stands in where a region lacks the dimension; empty for "Excluded" */
 } weft_fom_dimension;
 
 /* A routing space of HLA 1.3. Its dimensions are named Space.Dimension. */

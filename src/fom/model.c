@@ -163,6 +163,8 @@ static weft_status resolve_dimensions_and_spaces(resolver *resolve) {
         dimensions[entry->id] = (weft_fom_dimension){entry->name, UINT64_MAX};
         const char *bound = weft_fom_property_text(entry, TAG_upperBound);
         if (bound) weft_fom_parse_whole(bound, &dimensions[entry->id].upper_bound);
+        const char *unspecified = weft_fom_property_text(entry, TAG_value);
+        if (unspecified) weft_fom_parse_range(unspecified, &dimensions[entry->id].unspecified);
     }
     return WEFT_OK;
 }

@@ -174,6 +174,16 @@ static bool says_nothing(const weft_fom_node *node) {
     return !node->text;
 }
 
+/* Words, such as "Excluded" or "NA", give no range. */
+static void check_default_range(const weft_fom_node *value) {
+    if (!value || !value->text || !strpbrk(value->text, "[0123456789") ||
+        weft_fom_parse_range(value->text, &(weft_range){0}))
+        return;
+    weft_fom_refuse(value->module, value->line,
+                    "a dimension's value is \"%.80s\", but must be Excluded or a range such as [2..5)",
+                    value->text);
+}
+
 static void normalize_children(weft_fom_node *node, size_t path_length, size_t *path_bytes);
 
 static void normalize_entry(weft_fom_node *node, size_t path_length, size_t *path_bytes) {
@@ -194,6 +204,7 @@ static void normalize_entry(weft_fom_node *node, size_t path_length, size_t *pat
         node->tag = TAG_none;
         return;
     }
+    if (node->tag == TAG_dimension) check_default_range(weft_fom_child(node, TAG_value));
     /* An alternative's key is a list, which may be long. */
     if (node->tag != TAG_alternative && strlen(name) > WEFT_FOM_MAX_NAME_BYTES)
         weft_fom_refuse(module, node->line, "a name may have at most %d bytes", WEFT_FOM_MAX_NAME_BYTES);

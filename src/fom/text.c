@@ -2,6 +2,7 @@
 
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +65,23 @@ bool weft_fom_parse_count(weft_fom_span text, uint64_t *count) {
 bool weft_fom_parse_whole(const char *text, uint64_t *count) {
     size_t length = strnlen(text, LONGEST_NUMBER + 1);
     return length <= LONGEST_NUMBER && weft_fom_parse_count((weft_fom_span){text, length}, count);
+}
+
+bool weft_fom_parse_range(const char *text, weft_range *range) {
+    char lower[21], upper[21];
+    int end = 0;
+    bool point = sscanf(text, " [ %20[0-9] .. %20[0-9] ) %n", lower, upper, &end) != 2;
+    if (point && sscanf(text, " [ %20[0-9] ) %n", lower, &end) != 1 &&
+        sscanf(text, " %20[0-9] %n", lower, &end) != 1)
+        return false;
+    weft_range read;
+    if (!end || text[end] || !weft_fom_parse_whole(lower, &read.lower) ||
+        !weft_fom_parse_whole(point ? lower : upper, &read.upper))
+        return false;
+    read.upper += point;
+    if (read.lower >= read.upper) return false;
+    *range = read;
+    return true;
 }
 
 bool weft_fom_parse_real(const char *text, double *real) {

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "weft/types.h"
+
 typedef struct {
     const char *start;
     size_t length;
@@ -27,6 +29,8 @@ bool weft_fom_same_word(const char *a, const char *b);
 
 bool weft_fom_parse_count(weft_fom_span text, uint64_t *count);
 bool weft_fom_parse_whole(const char *text, uint64_t *count);
+/* "[2..5)", or "[2)" or "2" for one point. */
+bool weft_fom_parse_range(const char *text, weft_range *range);
 /* Accepts finite decimal numbers only. */
 bool weft_fom_parse_real(const char *text, double *real);
 

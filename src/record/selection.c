@@ -47,7 +47,7 @@ bool weft_class_is_of_mom(const weft_fom_tree *tree, uint32_t class_id) {
 }
 
 /* Negative if the time is before the bound, positive if after it, and zero if there is no bound. */
-static int compare(weft_time time, const weft_bound *bound) {
+static int compare(weft_time time, const weft_window_edge *bound) {
     if (!bound->given) return 0;
     if (time.kind == WEFT_TIME_FLOAT64) return (time.f64 > bound->rounded) - (time.f64 < bound->rounded);
     return ((long double)time.i64 > bound->precise) - ((long double)time.i64 < bound->precise);

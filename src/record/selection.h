@@ -24,11 +24,11 @@ typedef struct {
     bool given;
     double rounded;
     long double precise; /* holds every 64-bit integer */
-} weft_bound;
+} weft_window_edge;
 
 /* Both ends are inside. */
 typedef struct {
-    weft_bound from_wall_s, until_wall_s, from_time, until_time;
+    weft_window_edge from_wall_s, until_wall_s, from_time, until_time;
     bool began, ended; /* a stamp has reached `from_time`, or passed `until_time` */
 } weft_window;
 

@@ -41,7 +41,8 @@ static void review_users(weft_lrc *lrc, const weft_area *area) {
 static bool review_found(void *context, weft_index_place *place) {
     const sweep *s = context;
     const weft_area *area = area_at(place, WEFT_AS_UPDATE);
-    if (!s->unless || !weft_bounds_overlap(s->unless, s->count, area->bounds, area->dimension_count))
+    if (!s->unless || !weft_bounds_overlap(s->lrc->in.replica->fom, s->unless, s->count, area->bounds,
+                                           area->dimension_count))
         review_users(s->lrc, area);
     return false;
 }
@@ -52,9 +53,11 @@ void weft_review_region(weft_lrc *lrc, const weft_area *area, const weft_bound *
     if (!own && !advises) return;
     const weft_region_index *index = &lrc->in.indexes[WEFT_AS_UPDATE][!own];
     size_t count = area->dimension_count;
-    weft_region_index_find(index, area->bounds, count, review_found, &(sweep){lrc, before, count});
+    weft_region_index_find(index, lrc->in.replica->fom, area->bounds, count, review_found,
+                           &(sweep){lrc, before, count});
     if (before && advises)
-        weft_region_index_find(index, before, count, review_found, &(sweep){lrc, area->bounds, count});
+        weft_region_index_find(index, lrc->in.replica->fom, before, count, review_found,
+                               &(sweep){lrc, area->bounds, count});
 }
 
 void weft_on_region_moved(void *context, weft_area *area, const weft_bound *before) {
@@ -120,8 +123,9 @@ static void match_share(search *s, const weft_object *object, const weft_share *
         weft_set_intersect(pending, any);
         if (weft_set_contains(s->found, pending)) continue;
         const weft_area *area = association->area;
-        weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][own_subscriptions], area->bounds,
-                               area->dimension_count, take_subscriptions, s);
+        weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][own_subscriptions],
+                               lrc->in.replica->fom, area->bounds, area->dimension_count, take_subscriptions,
+                               s);
     }
     weft_lrc_allocated(lrc, complete);
 }
@@ -198,8 +202,8 @@ static void match_region(search s, weft_audience *audience, const weft_bound *bo
     delivery d = {s, audience};
     WEFT_EACH (listener, &audience->listeners) d.unsatisfied += could_gain(listener, s.associated);
     if (d.unsatisfied)
-        weft_region_index_find(&s.lrc->in.indexes[WEFT_AS_SUBSCRIPTION][false], bounds, count, take_listener,
-                               &d);
+        weft_region_index_find(&s.lrc->in.indexes[WEFT_AS_SUBSCRIPTION][false], s.lrc->in.replica->fom,
+                               bounds, count, take_listener, &d);
 }
 
 void weft_match_update(weft_lrc *lrc, const weft_object *object, weft_audience *audience) {
@@ -251,8 +255,8 @@ static const weft_set *match_own(search s, const weft_set *attributes, const wef
             complete &= weft_set_unite_common(s.found, s.pending, bounds ? &own->plain : &own->subscribed);
     }
     if (weft_lrc_allocated(lrc, complete) && bounds && !weft_set_contains(s.found, s.pending))
-        weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][true], bounds, count,
-                               take_subscriptions, &s);
+        weft_region_index_find(&lrc->in.indexes[WEFT_AS_SUBSCRIPTION][true], lrc->in.replica->fom, bounds,
+                               count, take_subscriptions, &s);
     return s.found;
 }
 
@@ -286,8 +290,8 @@ bool weft_match_request(const weft_lrc *lrc, const weft_object *object, uint32_t
         EACH_ASSOCIATION (association, object, lrc->in.self->id) {
             if (!weft_set_has(&association->attributes, attribute)) continue;
             associated = true;
-            if (weft_bounds_overlap(asked.bounds, asked.count, association->area->bounds,
-                                    association->area->dimension_count))
+            if (weft_bounds_overlap(lrc->in.replica->fom, asked.bounds, asked.count,
+                                    association->area->bounds, association->area->dimension_count))
                 return true;
         }
         if (!associated) return true;

@@ -12,14 +12,24 @@ typedef struct weft_grid {
     uint64_t dimensions[];
 } weft_grid;
 
-bool weft_bounds_overlap(const weft_bound *a, size_t a_count, const weft_bound *b, size_t b_count) {
+static weft_range range_of(const weft_bound *bound) { return (weft_range){bound->lower, bound->upper}; }
+
+/* A peer may name a dimension that the model lacks. */
+static weft_range default_range(const weft_fom *fom, uint64_t dimension) {
+    return dimension <= fom->dimension_count ? fom->dimensions[dimension].unspecified : (weft_range){0};
+}
+
+bool weft_bounds_overlap(const weft_fom *fom, const weft_bound *a, size_t a_count, const weft_bound *b,
+                         size_t b_count) {
     bool share = false;
-    for (size_t i = 0, j = 0; i < a_count && j < b_count;) {
-        uint64_t first = a[i].dimension, second = b[j].dimension;
-        if (first == second && (a[i].lower >= b[j].upper || b[j].lower >= a[i].upper)) return false;
-        share |= first == second;
-        i += first <= second;
-        j += second <= first;
+    for (size_t i = 0, j = 0; i < a_count || j < b_count;) {
+        uint64_t first = i < a_count ? a[i].dimension : UINT64_MAX,
+                 second = j < b_count ? b[j].dimension : UINT64_MAX;
+        weft_range x = first <= second ? range_of(&a[i++]) : default_range(fom, second),
+                   y = second <= first ? range_of(&b[j++]) : default_range(fom, first);
+        if (!x.upper || !y.upper) continue;
+        if (x.lower >= y.upper || y.lower >= x.upper) return false;
+        share = true;
     }
     return share;
 }
@@ -129,6 +139,7 @@ void weft_region_index_free(weft_region_index *index) {
 }
 
 typedef struct {
+    const weft_fom *fom;
     const weft_bound *bounds;
     size_t count;
     bool (*found)(void *context, weft_index_place *place);
@@ -136,7 +147,7 @@ typedef struct {
 } query;
 
 static bool consider(const query *q, weft_index_place *place) {
-    return weft_bounds_overlap(q->bounds, q->count, place->bounds, place->grid->dimension_count) &&
+    return weft_bounds_overlap(q->fom, q->bounds, q->count, place->bounds, place->grid->dimension_count) &&
            q->found(q->context, place);
 }
 
@@ -176,9 +187,10 @@ static bool search(const weft_grid *grid, const query *q) {
     }
 }
 
-bool weft_region_index_find(const weft_region_index *index, const weft_bound *bounds, size_t count,
-                            bool (*found)(void *context, weft_index_place *place), void *context) {
-    const query q = {bounds, count, found, context};
+bool weft_region_index_find(const weft_region_index *index, const weft_fom *fom, const weft_bound *bounds,
+                            size_t count, bool (*found)(void *context, weft_index_place *place),
+                            void *context) {
+    const query q = {fom, bounds, count, found, context};
     WEFT_EACH (grid, &index->grids)
         if (search(*grid, &q)) return true;
     return false;

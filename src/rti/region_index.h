@@ -7,6 +7,7 @@
 #define WEFT_RTI_REGION_INDEX_H
 
 #include "base/vec.h"
+#include "fom/fom.h"
 #include "rti/wire.h"
 
 /* One region's place in one index. All zero bytes mean that it is in none. */
@@ -22,7 +23,9 @@ typedef struct {
     WEFT_VEC(struct weft_grid *) grids;
 } weft_region_index;
 
-bool weft_bounds_overlap(const weft_bound *a, size_t a_count, const weft_bound *b, size_t b_count);
+/* [9.1] A dimension that only one has is compared with its default range, or ignored if it has none. */
+bool weft_bounds_overlap(const weft_fom *fom, const weft_bound *a, size_t a_count, const weft_bound *b,
+                         size_t b_count);
 
 /* Adds a region, or moves it after its bounds have changed. It keeps the pointer. False when memory ran out.
  */
@@ -32,7 +35,8 @@ void weft_region_index_remove(weft_region_index *index, weft_index_place *place)
 void weft_region_index_free(weft_region_index *index);
 
 /* Calls `found` for each overlapping region until it returns true. It must not change the index. */
-bool weft_region_index_find(const weft_region_index *index, const weft_bound *bounds, size_t count,
-                            bool (*found)(void *context, weft_index_place *place), void *context);
+bool weft_region_index_find(const weft_region_index *index, const weft_fom *fom, const weft_bound *bounds,
+                            size_t count, bool (*found)(void *context, weft_index_place *place),
+                            void *context);
 
 #endif

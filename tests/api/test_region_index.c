@@ -19,6 +19,9 @@ typedef struct {
 } population;
 
 static uint64_t seed;
+static const weft_fom_dimension dimensions[DIMENSIONS + 1] = {
+    [2].unspecified = {3, 40}, [5].unspecified = {0, 1}};
+static const weft_fom fom = {.dimensions = dimensions, .dimension_count = DIMENSIONS};
 
 /* Half of the ranges are mirrored, to crowd the top of a dimension as well. */
 static void scatter(region *r, const population *kind) {
@@ -43,13 +46,25 @@ static void make(region *r, const population *kind) {
     scatter(r, kind);
 }
 
+static bool find_range(const region *r, uint64_t dimension, weft_range *range) {
+    *range = dimensions[dimension].unspecified;
+    for (const weft_bound *bound = r->bounds; bound < r->bounds + r->count; bound++)
+        if (bound->dimension == dimension) {
+            *range = (weft_range){bound->lower, bound->upper};
+            return true;
+        }
+    return false;
+}
+
 static bool overlap(const region *a, const region *b) {
     size_t shared = 0, meeting = 0;
-    for (const weft_bound *x = a->bounds; x < a->bounds + a->count; x++)
-        for (const weft_bound *y = b->bounds; y < b->bounds + b->count; y++) {
-            shared += x->dimension == y->dimension;
-            meeting += x->dimension == y->dimension && x->lower < y->upper && y->lower < x->upper;
-        }
+    for (uint64_t dimension = 1; dimension <= DIMENSIONS; dimension++) {
+        weft_range x, y;
+        bool in_a = find_range(a, dimension, &x), in_b = find_range(b, dimension, &y);
+        if ((!in_a && !in_b) || x.lower == x.upper || y.lower == y.upper) continue;
+        shared++;
+        meeting += x.lower < y.upper && y.lower < x.upper;
+    }
     return shared && meeting == shared;
 }
 
@@ -67,14 +82,15 @@ static bool stop(void *calls, weft_index_place *found) {
 
 static size_t check_query(const weft_region_index *index, region *regions, const region *query) {
     size_t matches = 0;
-    assert_false(weft_region_index_find(index, query->bounds, query->count, count_and_go_on, NULL));
+    assert_false(weft_region_index_find(index, &fom, query->bounds, query->count, count_and_go_on, NULL));
     for (region *r = regions; r < regions + REGIONS; r++) {
         assert_int_equal(r->times_found, r->present && overlap(r, query));
         matches += r->times_found;
         r->times_found = 0;
     }
     size_t calls = 0;
-    assert_int_equal(weft_region_index_find(index, query->bounds, query->count, stop, &calls), matches > 0);
+    assert_int_equal(weft_region_index_find(index, &fom, query->bounds, query->count, stop, &calls),
+                     matches > 0);
     assert_int_equal(calls, matches > 0);
     return matches;
 }

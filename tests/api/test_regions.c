@@ -1,4 +1,6 @@
 /* Data distribution management. */
+#include <stdio.h>
+
 #include "api/by_name.h"
 
 static federate *a, *b;
@@ -410,6 +412,45 @@ SCENARIO(what_nobody_wants_never_reaches_a_link) {
     CHECK(child_status(watcher) == 0);
 }
 
+static void use_a_deck_whose_default_is(const char *range) {
+    char text[1024];
+    (void)snprintf(
+        text, sizeof text,
+        "<objectModel xmlns='http://standards.ieee.org/IEEE1516-2010'><interactions><interactionClass>"
+        "<name>HLAinteractionRoot</name><interactionClass><name>Order</name><dimensions>"
+        "<dimension>Berth</dimension><dimension>Deck</dimension></dimensions>"
+        "<transportation>HLAreliable</transportation><order>Receive</order></interactionClass>"
+        "</interactionClass></interactions><dimensions><dimension><name>Deck</name>"
+        "<upperBound>9</upperBound><value>%s</value></dimension></dimensions></objectModel>",
+        range);
+    use_modules(MODULE("harbour"), scene_file("deck.xml", text));
+}
+
+SCENARIO(a_dimension_that_a_region_lacks_takes_its_default_range) {
+    const struct {
+        const char *range;
+        int last_deck;
+    } cases[] = {{"[2..4)", 3}, {"[ 2 .. 3 )", 2}, {"[2)", 2}, {"2", 2}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        use_a_deck_whose_default_is(cases[i].range);
+        a_publishes();
+        publish_interaction(a, "Order");
+        listen_in(b, "Order", berths(b, 0, 1));
+        for (int deck = 1; deck < 5; deck++) {
+            weft_region region = region_along(a, "Deck", (uint64_t)deck, (uint64_t)deck + 1);
+            OK(send_in("Order", &region, 1, deck >= 2 && deck <= cases[i].last_deck ? "in" : "out"));
+        }
+        for (int deck = 2; deck <= cases[i].last_deck; deck++) EXPECT(b, "interaction Order *in*");
+        EXPECT_QUIET(b);
+        federate_close(b);
+        OK(weft_resign(a->rti, WEFT_RESIGN_NO_ACTION));
+        OK(weft_destroy_federation(a->rti, FEDERATION));
+    }
+    use_a_deck_whose_default_is("[4..2)");
+    REFUSED(weft_create_federation(a->rti, FEDERATION, &(weft_create_options){.modules = scene.modules}),
+            ERROR_READING_FDD, "deck.xml:1", "[4..2)");
+}
+
 int main(void) {
     const struct CMUnitTest core[] = {
         TEST(ranges_exclude_their_upper_bound_and_count_once_committed),
@@ -422,6 +463,7 @@ int main(void) {
         TEST(a_region_must_be_ones_own_and_fit_its_use),
         TEST(a_region_in_use_cannot_be_deleted),
         TEST(the_default_region_overlaps_every_other),
+        TEST(a_dimension_that_a_region_lacks_takes_its_default_range),
         TEST(subscriptions_with_and_without_regions_stand_side_by_side),
         TEST(interactions_reach_those_whose_regions_they_meet),
         TEST(an_interaction_arrives_as_the_nearest_class_whose_regions_it_meets),
