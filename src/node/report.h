@@ -53,23 +53,20 @@ void weft_report_print(weft_report *report, const char *format, ...) WEFT_PRINTF
 void weft_report_print_escaped(weft_report *report, const char *text, size_t size);
 
 /* X(name, type) for each type of argument. */
-#define WEFT_REPORTED_TYPES(X)                                                                               \
-    X(flag, bool)                                                                                            \
-    X(number, uint64_t) X(real, double) X(text, const char *) X(bytes, weft_bytes) X(time, weft_time)        \
-        X(range, weft_range) X(federate, weft_federate) X(object_class, weft_object_class)                   \
-            X(interaction_class, weft_interaction_class) X(attribute, weft_attribute)                        \
-                X(parameter, weft_parameter) X(dimension, weft_dimension) X(instance, weft_instance)         \
-                    X(region, weft_region) X(retraction, weft_retraction)                                    \
-                        X(attribute_value, weft_attribute_value) X(parameter_value, weft_parameter_value)    \
-                            X(attribute_regions, weft_attribute_regions) X(order, weft_order)                \
-                                X(transportation, weft_transportation) X(resign_action, weft_resign_action)  \
-                                    X(advance_mode, weft_advance_mode) X(switch, weft_switch)                \
-                                        X(service_group, weft_service_group) X(time_kind, weft_time_kind)    \
-                                            X(sync_refusal, weft_sync_refusal)                               \
-                                                X(save_failure, weft_save_failure)                           \
-                                                    X(save_status, weft_save_status)                         \
-                                                        X(federation_info, weft_federation_info)             \
-                                                            X(member_info, weft_member_info)
+/* clang-format off */
+#define WEFT_REPORTED_TYPES(X) \
+    X(flag, bool) X(number, uint64_t) X(real, double) X(text, const char *) X(bytes, weft_bytes) \
+    X(time, weft_time) X(range, weft_range) X(federate, weft_federate) X(object_class, weft_object_class) \
+    X(interaction_class, weft_interaction_class) X(attribute, weft_attribute) X(parameter, weft_parameter) \
+    X(dimension, weft_dimension) X(instance, weft_instance) X(region, weft_region) \
+    X(retraction, weft_retraction) X(attribute_value, weft_attribute_value) \
+    X(parameter_value, weft_parameter_value) X(attribute_regions, weft_attribute_regions) \
+    X(order, weft_order) X(transportation, weft_transportation) X(resign_action, weft_resign_action) \
+    X(advance_mode, weft_advance_mode) X(switch, weft_switch) X(service_group, weft_service_group) \
+    X(time_kind, weft_time_kind) X(sync_refusal, weft_sync_refusal) X(save_failure, weft_save_failure) \
+    X(save_status, weft_save_status) X(federation_info, weft_federation_info) \
+    X(member_info, weft_member_info)
+/* clang-format on */
 
 typedef void weft_value_printer(weft_report *report, const void *value);
 #define WEFT_DECLARE_PRINTER(name, type) weft_value_printer weft_print_##name;
