@@ -122,6 +122,7 @@ weft_status weft_lrc_query_ownership(weft_lrc *lrc, uint64_t instance, const wef
 /* [7.4] To a federate that knows the instance, publishes the attributes, and has not asked for them. */
 void weft_tell_offers(weft_lrc *lrc, const weft_known *known, const weft_set *attributes, weft_bytes tag) {
     const weft_object *object = known->object;
+    if (!object) return;
     const weft_declaration *own = weft_view(lrc, WEFT_OBJECTS, known->known_class)->own;
     const weft_set *given_up = weft_owners_share(object->owners, WEFT_NOBODY),
                    *owned = weft_owners_share(object->owners, lrc->in.self->id);

@@ -54,6 +54,11 @@ static void walk_self(walk *w, weft_membership *in) {
     walk_set(w, &in->changing_interactions);
     walk_set(w, &in->relevant[WEFT_OBJECTS]);
     walk_set(w, &in->relevant[WEFT_INTERACTIONS]);
+    /* GALT still bounds what can come, so a flush goes as far as it would have. */
+    if (w->out || w->in.size) {
+        uint64_t galt = walk_number(w, time->galt);
+        if (!w->out) time->floor = galt;
+    }
     w->failed |= time->regulation > WEFT_REGULATING || time->constraint > WEFT_CONSTRAINED ||
                  time->mode > WEFT_ADVANCE_FLUSH_QUEUE;
 }

@@ -77,6 +77,28 @@ static void a_flush_that_a_save_holds_back_lets_the_others_reach_it(void **state
     sim_conclude(world);
 }
 
+static void a_flush_goes_as_far_after_a_restore_as_after_the_save(void **state) {
+    (void)state;
+    sim_world *world = sim_world_new(1, (sim_setup){.most_delay = 20});
+    sim_federate *ann = sim_enter(world, "ann", SIM_REGULATING, 1),
+                 *bob = sim_enter(world, "bob", SIM_CONSTRAINED, 0);
+    sim_request_save(ann, 5);
+    sim_advance(ann, WEFT_ADVANCE_TIME, 7);
+    sim_lull(world);
+    sim_advance(bob, WEFT_ADVANCE_FLUSH_QUEUE, 9);
+    sim_lull(world);
+    assert_granted(bob, 8);
+    sim_request_restore(ann);
+    sim_quiesce(world);
+    proceed_all(world);
+    stall_coordinator_towards(ann, true);
+    sim_quiesce(world);
+
+    assert_granted(bob, 8);
+    stall_coordinator_towards(ann, false);
+    sim_conclude(world);
+}
+
 static void what_a_resigner_relayed_outlives_the_coordinator(void **state) {
     (void)state;
     sim_world *world = sim_world_new(1, (sim_setup){.relay_odds = 1});
@@ -197,6 +219,7 @@ int main(void) {
         cmocka_unit_test(a_timed_save_fails_if_one_that_is_becoming_constrained_is_past_it),
         cmocka_unit_test(a_new_regulator_stops_at_a_timed_save_on_the_way_to_its_place),
         cmocka_unit_test(a_flush_that_a_save_holds_back_lets_the_others_reach_it),
+        cmocka_unit_test(a_flush_goes_as_far_after_a_restore_as_after_the_save),
         cmocka_unit_test(what_a_resigner_relayed_outlives_the_coordinator),
         cmocka_unit_test(a_successor_finishes_a_restore_that_reached_only_some),
         cmocka_unit_test(a_save_that_completes_while_a_member_is_away_gets_its_state),
