@@ -55,12 +55,16 @@ static void commit(weft_outlet *outlet) {
     atomic_store_explicit(head, journal->reserved, memory_order_release);
 }
 
-static void close_journal(weft_journals *journals, weft_journal *journal) {
-    WEFT_EACH (each, &journals->open)
-        if (*each == journal) weft_vec_swap_remove(&journals->open, each);
+static void free_journal(weft_journal *journal) {
     if (journal->bytes) munmap(journal->bytes, journal->capacity);
     weft_fd_close(&journal->fd);
     free(journal);
+}
+
+static void close_journal(weft_journals *journals, weft_journal *journal) {
+    WEFT_EACH (each, &journals->open)
+        if (*each == journal) weft_vec_swap_remove(&journals->open, each);
+    free_journal(journal);
 }
 
 static weft_journal *open_journal(weft_journals *journals, const char *name, const char *suffix, int flags) {
@@ -152,7 +156,7 @@ void weft_journals_recover(weft_journals *journals, weft_sequencer *sequencer) {
 }
 
 void weft_journals_close(weft_journals *journals) {
-    while (journals->open.count) close_journal(journals, journals->open.items[0]);
+    WEFT_EACH (journal, &journals->open) free_journal(*journal);
     weft_vec_free(&journals->open);
     if (*journals->directory) rmdir(journals->directory); /* if it is empty */
 }

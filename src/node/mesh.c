@@ -298,7 +298,7 @@ static bool review(weft_mesh *mesh, weft_neighbour *neighbour) {
             identify(mesh, neighbour);
         return !neighbour->link;
     }
-    if (peer->lost && neighbour->up) drain(mesh, neighbour);
+    if (peer->lost && neighbour->link && neighbour->up) drain(mesh, neighbour);
     bool over = peer->lost || peer->state == WEFT_PEER_GONE;
     if (neighbour->datagrams && !peer->datagrams && weft_datagram_link_works(neighbour->datagrams))
         peer->datagrams = &neighbour->datagrams->outlet;
