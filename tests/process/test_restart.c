@@ -406,16 +406,17 @@ int main(void) {
     const struct CMUnitTest over_any[] = {
         TEST(what_was_asked_meanwhile_takes_effect_when_it_is_back),
         TEST(nothing_is_lost_or_doubled_when_it_dies_at_random_moments),
-        TEST(joins_and_resignations_happen_once_when_it_dies_at_random_moments),
-        TEST(calls_that_were_waiting_complete),
     };
     const struct CMUnitTest over_tcp[] = {TEST(so_do_enough_of_them_to_have_stepped_through_it),
+                                          TEST(calls_that_were_waiting_complete),
                                           BARE_TEST(federates_start_another_themselves)};
     const struct CMUnitTest over_relay[] = {
         TEST(a_federate_killed_meanwhile_is_lost_and_a_paused_one_is_not)};
     const struct CMUnitTest once[] = {
         TEST(linked_federates_step_on_while_it_is_away),
         TEST(a_federate_killed_meanwhile_is_lost_and_a_paused_one_is_not),
+        TEST(joins_and_resignations_happen_once_when_it_dies_at_random_moments),
+        TEST(calls_that_were_waiting_complete),
         TEST(a_save_goes_on_and_a_restore_fails),
         TEST(federates_that_gave_an_address_come_back_to_it),
         TEST(a_federate_gives_up_when_it_stays_away),
