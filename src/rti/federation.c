@@ -133,7 +133,7 @@ void weft_lrc_take_reply(weft_lrc *lrc, const weft_note *reply) {
     weft_pool_give(&lrc->inbox.pool, lrc->request);
     lrc->request = NULL;
     lrc->replied = true;
-    lrc->reply = (weft_status)reply->option;
+    lrc->reply = reply->option < WEFT_WOULD_WAIT ? (weft_status)reply->option : WEFT_E_PROTOCOL_ERROR;
     (void)snprintf(lrc->reply_text, sizeof lrc->reply_text, "%s", reply->text);
     bool missing = lrc->reply == WEFT_E_FEDERATION_EXECUTION_DOES_NOT_EXIST;
     /* A repeated request may have been carried out the first time. */
