@@ -32,7 +32,8 @@ typedef struct {
 WEFT_API weft_status weft_connect(const weft_connect_options *options, weft_rti **rti);
 /* [4.3] Frees the connection, unless it fails because a federate is still joined. */
 WEFT_API weft_status weft_disconnect(weft_rti *rti);
-/* Resigns with the automatic resign action if joined, then frees the connection. Not from a handler. */
+/* Resigns with the automatic resign action if joined, then frees the connection. Not from a handler. Here and
+ * in weft_disconnect, calls that are waiting in other threads return first, and none may begin. */
 WEFT_API void weft_close(weft_rti *rti);
 
 typedef struct {
@@ -339,8 +340,8 @@ WEFT_API weft_status weft_change_interaction_order(weft_rti *rti, weft_interacti
 WEFT_API weft_status weft_query_time_holder(weft_rti *rti, weft_federate *holder);
 
 /* ---- Support services ----
- * A name from the FOM holds until the federate resigns. The name of a federate or an instance is a copy that
- * holds until the calling thread next asks for one. A class is found by its full dotted name or by any
+ * A name from the FOM holds until the connection next joins. The name of a federate or an instance is a copy
+ * that holds until the calling thread next asks for one. A class is found by its full dotted name or by any
  * unambiguous end of it. */
 
 /* [10.2, 10.3] What happens to this federate's instances if it is lost. */

@@ -46,7 +46,8 @@ void weft_error_prefix(const char *format, ...) {
 void weft_error_set_errno(const char *format, ...) {
     char text[128];
     int error = errno;
-    const char *cause = strerror_r(errno, text, sizeof text);
+    const char *cause =
+        error == EMFILE ? "too many open files; raise `ulimit -n`" : strerror_r(error, text, sizeof text);
     va_list arguments;
     va_start(arguments, format);
     compose(cause, format, arguments);

@@ -18,7 +18,8 @@ bool weft_map_add(weft_map *map, uint64_t key, void *value) {
         grown.entries = calloc(grown.capacity, sizeof *grown.entries);
         if (!grown.entries) return false;
         grown.shift = 64 - (unsigned)__builtin_ctzll(grown.capacity);
-        WEFT_EACH_ENTRY (entry, map) place(&grown, *entry);
+        for (size_t at = 0; at < map->capacity; at++)
+            if (map->entries[at].value) place(&grown, map->entries[at]);
         free(map->entries);
         *map = grown;
     }

@@ -17,9 +17,11 @@ typedef struct {
     unsigned shift; /* leaves as many of a hash's top bits as the capacity needs */
 } weft_map;
 
+#define WEFT_MAP_GOLDEN UINT64_C(0x9E3779B97F4A7C15)
+
 /* Four consecutive keys share a cache line, since handles are mostly made and used in order. */
 static inline size_t weft_map_home(const weft_map *map, uint64_t key) {
-    uint64_t mixed = (key >> 2) * 0x9E3779B97F4A7C15U;
+    uint64_t mixed = (key >> 2) * WEFT_MAP_GOLDEN;
     return (mixed >> map->shift) ^ (key & 3);
 }
 
@@ -35,9 +37,17 @@ bool weft_map_add(weft_map *map, uint64_t key, void *value);
 void *weft_map_remove(weft_map *map, uint64_t key);
 void weft_map_free(weft_map *map);
 
+/* Strides over the table a cache line at a time. In plain order, the first keys would crowd into one end of
+ * any smaller map that they were copied to. */
+static inline weft_map_entry *weft_map_next(const weft_map *map, const weft_map_entry *entry) {
+    size_t at = (size_t)(entry - map->entries) + 1;
+    if (at % 4 == 0) at = (at + ((WEFT_MAP_GOLDEN >> map->shift) & ~(size_t)7)) & (map->capacity - 1);
+    return at ? map->entries + at : NULL;
+}
+
 /* Visits the entries in no useful order. The map must not change meanwhile. */
 #define WEFT_EACH_ENTRY(entry, map)                                                                          \
-    for (weft_map_entry *entry = (map)->entries; entry && entry < (map)->entries + (map)->capacity; entry++) \
+    for (weft_map_entry *entry = (map)->entries; entry; entry = weft_map_next(map, entry))                   \
         if (entry->value)
 
 uint64_t weft_hash_text(const char *name);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/os/files.h"
+#include "base/os/process.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "node/coordinator.h"
@@ -167,6 +168,7 @@ static weft_status serve(serve_options *options) {
     if (options->on_demand) {
         pid_t child = pipe(listening) || chdir("/") ? -1 : fork();
         if (child < 0) return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot go into the background");
+        if (!child) weft_shed_scheduling();
         close(listening[child ? 1 : 0]);
         if (child) _exit(read(listening[0], &(char){0}, 1) ? WEFT_EXIT_FAILURE : WEFT_EXIT_OK);
     }

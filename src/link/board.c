@@ -51,7 +51,10 @@ static bool flush_link(weft_link *link) {
 
 bool weft_board_flush(weft_board *board) {
     bool waiting = false;
-    for (size_t i = 0; i < board->dirty.count; i++) waiting |= flush_link(board->dirty.items[i]);
+    for (size_t i = 0; i < board->dirty.count; i++)
+        if (board->dirty.items[i] != board->trailer) waiting |= flush_link(board->dirty.items[i]);
+    if (board->trailer && board->trailer->dirty) waiting |= flush_link(board->trailer);
+    board->trailer = NULL;
     board->dirty.count = 0;
     return waiting;
 }
@@ -69,6 +72,7 @@ static int64_t batch_end_ns(weft_link *link, bool patient, int64_t now_ns) {
 
 void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns) {
     size_t kept = 0;
+    bool all_due = false;
     int64_t now_ns = 0, earliest_ns = WEFT_FOREVER;
     for (size_t i = 0; i < board->dirty.count; i++) {
         weft_link *link = board->dirty.items[i];
@@ -81,9 +85,17 @@ void weft_board_flush_lazily(weft_board *board, bool patient, int64_t *due_ns) {
         }
         link->batch_ns = now_ns;
         link->flushed_turn = board->turn;
+        if (link == board->trailer) {
+            board->dirty.items[kept++] = link;
+            all_due = true;
+            continue;
+        }
+
         if (flush_link(link)) earliest_ns = WEFT_MIN(earliest_ns, weft_now_ns() + WEFT_BATCH_NS);
     }
     board->dirty.count = kept;
+    if (all_due && weft_board_flush(board))
+        earliest_ns = WEFT_MIN(earliest_ns, weft_now_ns() + WEFT_BATCH_NS);
     *due_ns = earliest_ns == WEFT_FOREVER ? 0 : earliest_ns;
 }
 

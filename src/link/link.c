@@ -71,6 +71,7 @@ void weft_link_close(weft_link *link) {
         if (*each == link) weft_vec_swap_remove(&board->dirty, each);
     WEFT_EACH (each, &board->links)
         if (*each == link) weft_vec_swap_remove(&board->links, each);
+    if (board->trailer == link) board->trailer = NULL;
     link->closed = true;
     free_unless_pinned(link);
 }

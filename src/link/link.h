@@ -64,6 +64,7 @@ struct weft_board {
     weft_bell *bell;
     WEFT_VEC(weft_link *) links, dirty;
     size_t busy_links;
+    weft_link *trailer; /* until it is next flushed, this link must not go before the others */
     uint64_t turn; /* rises whenever the owner looks for input; the first write after that is never batched */
 };
 

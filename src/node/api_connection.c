@@ -5,12 +5,17 @@
 #include "node/connection.h"
 #include "node/report_names.h"
 
+#define LEAVING_CHECK_NS (100 * WEFT_MICROSECOND)
+
 const char *weft_version(void) { return WEFT_VERSION; }
 
 static void destroy(weft_rti *rti) {
     weft_lock(rti);
     rti->stopping = true;
-    weft_tell_sleepers(rti, true);
+    while (rti->stepped_out) {
+        weft_tell_sleepers(rti, true);
+        weft_follow(rti, weft_now_ns() + LEAVING_CHECK_NS);
+    }
     weft_unlock(rti);
     if (rti->immediate) pthread_join(rti->event_thread, NULL);
     weft_service_stop(rti);
@@ -26,7 +31,6 @@ static void destroy(weft_rti *rti) {
 }
 
 static void initialise(weft_rti *rti, const weft_connect_options *options) {
-
     rti->ready_flag = rti->leader_kick = rti->service.kick = rti->service.timer = -1;
     rti->fork_count = weft_fork_count;
     rti->cores = weft_usable_cores();
@@ -55,7 +59,7 @@ static weft_status start(weft_rti *rti, const weft_connect_options *options) {
     WEFT_TRY(weft_service_start(rti));
     if (!options->immediate) return WEFT_OK;
     weft_lock(rti);
-    weft_status status = weft_thread_start(&rti->event_thread, "weft-events", weft_event_thread, rti);
+    weft_status status = weft_thread_start(&rti->event_thread, "weft-events", true, weft_event_thread, rti);
     rti->immediate = !status;
     weft_unlock(rti);
     return status;

@@ -2,7 +2,9 @@
 #include "node/report.h"
 #include "node/report_names.h"
 
-#define HANDOVER_CHECK_NS WEFT_MILLISECOND
+#define FIRST_HANDOVER_CHECK_NS WEFT_MILLISECOND
+#define LAST_HANDOVER_CHECK_NS (32 * WEFT_MILLISECOND)
+#define BEST_EFFORT_HANDOVER_NS WEFT_SECOND
 
 static bool no_request_is_open(weft_rti *rti) { return !rti->requesting; }
 
@@ -90,6 +92,7 @@ static weft_status join(weft_rti *rti, const char *federation, const weft_join_o
                          lrc->in.replica->name);
     if (!rti->coordinator && !weft_wait_until(rti, has_coordinator, WEFT_FOREVER))
         return weft_check_connected(rti);
+    if (!rti->dispatching) weft_lrc_free_retired(lrc);
     bool by_tcp = rti->coordinator->kind->batches;
     weft_address route = weft_address_of_socket(by_tcp ? rti->coordinator->watch.fd : -1);
     WEFT_TRY(weft_mesh_open(&rti->mesh, by_tcp ? &route : NULL));
@@ -125,7 +128,17 @@ weft_status weft_join(weft_rti *rti, const char *federation, const weft_join_opt
     return status;
 }
 
-static bool is_handed_over(weft_rti *rti) { return weft_mesh_is_handed_over(&rti->mesh); }
+static bool is_handed_over(weft_rti *rti) { return weft_mesh_is_handed_over(&rti->mesh, false); }
+
+/* The program may end next, and what it sent must not end with it. */
+static void hand_over(weft_rti *rti) {
+    int64_t start_ns = weft_now_ns(), spell_ns = FIRST_HANDOVER_CHECK_NS;
+    while (!weft_wait_until(rti, is_handed_over, spell_ns) && !rti->lost && !rti->stopping) {
+        if (weft_now_ns() - start_ns > BEST_EFFORT_HANDOVER_NS && weft_mesh_is_handed_over(&rti->mesh, true))
+            return;
+        spell_ns = WEFT_MIN(2 * spell_ns, LAST_HANDOVER_CHECK_NS);
+    }
+}
 
 static weft_status resign(weft_rti *rti, weft_resign_action action) {
     WEFT_TRY(weft_check_outside_handler(rti));
@@ -133,9 +146,9 @@ static weft_status resign(weft_rti *rti, weft_resign_action action) {
     weft_status sent;
     while ((sent = weft_lrc_resign(&rti->lrc, action)) == WEFT_WOULD_WAIT)
         WEFT_TRY(weft_wait_for_entry(rti, rti->lrc.awaited_entry));
+    weft_mesh_note_debts(&rti->mesh);
     WEFT_TRY(await_reply(rti, sent));
-    /* The program may end next, and what it sent must not end with it. */
-    while (!weft_wait_until(rti, is_handed_over, HANDOVER_CHECK_NS) && !rti->lost) continue;
+    hand_over(rti);
     weft_mesh_close(&rti->mesh);
     return WEFT_OK;
 }

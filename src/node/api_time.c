@@ -21,10 +21,23 @@ weft_status weft_disable_constrained(weft_rti *rti) {
     WEFT_SERVICE(rti, WEFT_FLUSH_NOW, weft_lrc_disable_constrained(&rti->lrc));
 }
 
-static weft_status request_advance(weft_rti *rti, weft_advance_mode mode, weft_time time) {
-    /* A flush is granted at once, so it first takes in what has come. */
-    if (mode == WEFT_ADVANCE_FLUSH_QUEUE) weft_look(rti, NULL);
+static bool has_heard_regulators(weft_rti *rti) {
+    return !rti->lrc.in.self || rti->lrc.in.resigning ||
+           weft_lrc_hear_regulators(&rti->lrc, false) != WEFT_WOULD_WAIT;
+}
+
+static weft_status hear_regulators(weft_rti *rti) {
+    weft_wait_until(rti, has_heard_regulators, FIRST_PROMISE_NS);
     WEFT_TRY(weft_check_joined(rti));
+    return weft_lrc_hear_regulators(&rti->lrc, true);
+}
+
+static weft_status request_advance(weft_rti *rti, weft_advance_mode mode, weft_time time) {
+    /* A flush is granted at once, so it first takes in what has been sent. */
+    if (mode == WEFT_ADVANCE_FLUSH_QUEUE && rti->lrc.in.time.constraint == WEFT_CONSTRAINED) {
+        WEFT_TRY(weft_lrc_prepare_flush(&rti->lrc));
+        WEFT_TRY(hear_regulators(rti));
+    }
     return weft_lrc_request_advance(&rti->lrc, mode, time);
 }
 
@@ -40,16 +53,9 @@ weft_status weft_disable_asynchronous_delivery(weft_rti *rti) {
     WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_set_asynchronous_delivery(&rti->lrc, false));
 }
 
-static bool has_heard_regulators(weft_rti *rti) {
-    return !rti->lrc.in.self || rti->lrc.in.resigning ||
-           weft_lrc_hear_regulators(&rti->lrc, false) != WEFT_WOULD_WAIT;
-}
-
 static weft_status query_bound(weft_rti *rti, weft_time (*bound)(weft_lrc *), weft_time *time) {
     WEFT_TRY(weft_require(time, "place for the time"));
-    weft_wait_until(rti, has_heard_regulators, FIRST_PROMISE_NS);
-    WEFT_TRY(weft_check_joined(rti));
-    WEFT_TRY(weft_lrc_hear_regulators(&rti->lrc, true));
+    WEFT_TRY(hear_regulators(rti));
     *time = bound(&rti->lrc);
     return WEFT_OK;
 }

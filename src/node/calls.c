@@ -13,12 +13,13 @@ weft_status weft_check_usable(const weft_rti *rti) {
 }
 
 weft_status weft_check_connected(const weft_rti *rti) {
+    if (rti->stopping) return weft_fail(WEFT_E_NOT_CONNECTED, "another thread has closed the connection");
     return rti->lost ? weft_fail(WEFT_E_NOT_CONNECTED, "the connection is lost: %s", rti->lrc.fault_text)
                      : WEFT_OK;
 }
 
 weft_status weft_check_joined(const weft_rti *rti) {
-    if (rti->lrc.in.self && !rti->lrc.in.resigning) return WEFT_OK;
+    if (rti->lrc.in.self && !rti->lrc.in.resigning && !rti->stopping) return WEFT_OK;
     WEFT_TRY(weft_check_connected(rti));
     return weft_fail(WEFT_E_FEDERATE_NOT_EXECUTION_MEMBER, "not joined to a federation");
 }

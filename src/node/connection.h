@@ -71,7 +71,8 @@ struct weft_rti {
     bool leader_asleep, leader_kicked;
     int leader_kick;
 
-    unsigned blocked_senders;
+    unsigned blocked_senders, idle_pollers;
+    unsigned stepped_out; /* calls that have let go of the lock, and will take it again */
 
     /* Events */
     weft_handler *handler;
@@ -93,6 +94,16 @@ struct weft_rti {
 
 static inline void weft_lock(weft_rti *rti) { weft_spin_lock_take(&rti->lock); }
 static inline void weft_unlock(weft_rti *rti) { weft_spin_lock_release(&rti->lock); }
+
+static inline void weft_step_out(weft_rti *rti) {
+    rti->stepped_out++;
+    weft_unlock(rti);
+}
+
+static inline void weft_step_in(weft_rti *rti) {
+    weft_lock(rti);
+    rti->stepped_out--;
+}
 
 weft_status weft_check_usable(const weft_rti *rti);
 weft_status weft_check_connected(const weft_rti *rti);
@@ -151,8 +162,11 @@ void weft_tell_sleepers(weft_rti *rti, bool regardless);
 /* ---- waiting.c ---- */
 
 void weft_wake_followers(weft_rti *rti);
+/* Sleeps until the deadline, or until another thread has news. */
+void weft_follow(weft_rti *rti, int64_t deadline_ns);
 
-/* Lets go of the lock for a moment or a sleep. False once the wait's time is up. */
+/* Lets go of the lock for a moment or a sleep. False once the wait's time is up, or the connection is
+ * closing. */
 bool weft_pause_waiting(weft_rti *rti, weft_wait *wait);
 /* Polls the links until `done`, the loss of the connection or the timeout. */
 bool weft_wait_until(weft_rti *rti, bool (*done)(weft_rti *), int64_t timeout_ns);

@@ -2,6 +2,7 @@
 
 #include <openssl/crypto.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/os/descriptor.h"
 #include "link/host.h"
@@ -117,7 +118,7 @@ static weft_status check_caller(weft_coordinator *self, weft_link *link, weft_by
             secret.size == strlen(self->secret) && CRYPTO_memcmp(secret.data, self->secret, secret.size) == 0;
         return right ? WEFT_OK : weft_fail(WEFT_E_UNAUTHORIZED, "the secret is not the coordinator's");
     }
-    if (by->anyone || weft_tcp_peer_is_same_user(link->watch.fd)) return WEFT_OK;
+    if (by->anyone || weft_tcp_peer_is_user(link->watch.fd, geteuid())) return WEFT_OK;
     return weft_fail(WEFT_E_CONNECTION_FAILED, "the coordinator admits only the user who started it");
 }
 

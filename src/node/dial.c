@@ -2,6 +2,7 @@
  * An attempt never blocks for long, since during a second one the federate's other links go on. */
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/os/descriptor.h"
 #include "link/host.h"
@@ -65,6 +66,14 @@ static weft_status begin_attempt(weft_rti *rti) {
                : dial_locally(rti);
 }
 
+/* Any user can listen at a loopback port. Root's may be a container's published port. */
+static bool is_a_strangers(const weft_rti *rti, const weft_link *link) {
+    const weft_settings *settings = &rti->settings;
+    return *settings->coordinator.host && !settings->has_certificate && !settings->insecure &&
+           weft_address_is_loopback(&rti->dial.address) && !link->ended &&
+           !weft_tcp_peer_is_user(link->watch.fd, geteuid()) && !weft_tcp_peer_is_user(link->watch.fd, 0);
+}
+
 static weft_status read_answer(weft_rti *rti, weft_link *link, weft_greeting *answer) {
     weft_bytes record;
     if (!weft_link_peek(link, &record)) {
@@ -79,6 +88,9 @@ static weft_status read_answer(weft_rti *rti, weft_link *link, weft_greeting *an
         return weft_fail(answer->note.option == WEFT_E_UNAUTHORIZED ? WEFT_E_UNAUTHORIZED
                                                                     : WEFT_E_CONNECTION_FAILED,
                          "%s", answer->note.text);
+    if (is_a_strangers(rti, link))
+        return weft_fail(WEFT_E_UNAUTHORIZED,
+                         "another user runs it; set insecure=yes to use it all the same");
     /* A newcomer may have started one in the gap, and that one knows nothing of this federation. */
     bool by_hand = !answer->note.author;
     if (rti->dial.started_by_hand && !by_hand)

@@ -9,7 +9,10 @@ enum { MOST_EVENTS_PER_POLL = 1024 };
 /* Queued events first, then records that have arrived, and only then the sockets. */
 static bool find_event(weft_rti *rti, weft_event *event) {
     weft_lrc *lrc = &rti->lrc;
-    if (rti->dispatching) return false;
+    if (rti->dispatching || rti->stopping) { /* input left on the links would keep this thread awake */
+        weft_look(rti, NULL);
+        return false;
+    }
     if (weft_lrc_next_event(lrc, event) || weft_pump(rti, event)) return true;
     if (rti->had_input && weft_lrc_next_event(lrc, event)) return true;
     if (!rti->board.busy_links) return false;
@@ -23,10 +26,10 @@ static void dispatch(weft_rti *rti, const weft_event *event) {
     rti->dispatcher = pthread_self();
     weft_send_pending(rti, WEFT_FLUSH_LAZILY);
     weft_tell_sleepers(rti, false);
-    weft_unlock(rti);
+    weft_step_out(rti);
     if (weft_is_reporting(rti)) weft_report_event(rti, event);
     if (rti->handler) rti->handler(rti->user, event);
-    weft_lock(rti);
+    weft_step_in(rti);
     if (rti->pinned) weft_link_unpin(rti->pinned);
     rti->pinned = NULL;
     rti->dispatching = false;
@@ -36,9 +39,11 @@ static bool handle_one(weft_rti *rti, int64_t timeout_ns) {
     weft_event event;
     rti->polls++;
     for (weft_wait wait = {timeout_ns}; !find_event(rti, &event);) {
-        bool nothing_will_come =
-            rti->stopping || (rti->lost && !weft_lrc_has_event(&rti->lrc) && !rti->immediate);
-        if (nothing_will_come || !weft_pause_waiting(rti, &wait)) return false;
+        if (rti->lost && !weft_lrc_has_event(&rti->lrc) && !rti->immediate) return false;
+        rti->idle_pollers++;
+        bool goes_on = weft_pause_waiting(rti, &wait);
+        rti->idle_pollers--;
+        if (!goes_on) return false;
     }
     dispatch(rti, &event);
     return true;
@@ -76,9 +81,8 @@ static weft_status poll_events(weft_rti *rti, const poll_plan *plan, weft_poll_r
     weft_status status = weft_check_outside_handler(rti);
     weft_poll_result outcome = {0};
     if (!status && rti->immediate) { /* the event thread does the work, and callers expect the pause */
-        weft_unlock(rti);
-        weft_await_readable(NULL, 0, plan->wait_ns);
-        weft_lock(rti);
+        int64_t now_ns = weft_now_ns(), end_ns = now_ns + WEFT_MIN(plan->wait_ns, WEFT_FOREVER - now_ns);
+        while (!rti->stopping && weft_now_ns() < end_ns) weft_follow(rti, end_ns);
     } else if (!status) {
         outcome.handled = handle_events(rti, plan);
         outcome.more = result && outcome.handled && weft_pump_foresees_event(rti);

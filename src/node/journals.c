@@ -116,7 +116,8 @@ bool weft_journal_is_long(const weft_outlet *outlet) {
 
 weft_status weft_journals_open(weft_journals *journals, const char *identity) {
     char parent[PATH_MAX / 2], name[FILE_NAME_BYTES];
-    const char *temporary = secure_getenv("TMPDIR");
+    /* Not TMPDIR, which may differ among the federates that could start a successor. */
+    const char *temporary = secure_getenv("WEFT_JOURNALS");
     struct stat status;
     (void)snprintf(parent, sizeof parent, "%s/weft-%u", temporary && *temporary == '/' ? temporary : P_tmpdir,
                    geteuid());

@@ -8,7 +8,7 @@
 #include "link/stream.h"
 #include "node/greeting.h"
 
-enum { HOST_WINDOW_BYTES = 1 << 20, NETWORK_WINDOW_BYTES = 4 << 20, MOST_PROBES = 10 };
+enum { MOST_PROBES = 10 };
 
 static void spell_local_name(uint64_t number, char name[WEFT_LOCAL_NAME_BYTES]) {
     (void)snprintf(name, WEFT_LOCAL_NAME_BYTES, "weft/federate/%016" PRIx64, number);
@@ -201,7 +201,7 @@ static void meet(weft_mesh *mesh, weft_peer *peer) {
     neighbour->peer = peer;
     peer->attachment = neighbour;
     peer->remote = !share_memory(&mesh->contact, &neighbour->contact);
-    peer->window_bytes = peer->remote ? NETWORK_WINDOW_BYTES : HOST_WINDOW_BYTES;
+    peer->window_bytes = peer->remote ? WEFT_NETWORK_WINDOW_BYTES : WEFT_HOST_WINDOW_BYTES;
     /* The thread that would wait may be the one that polls the receiver. */
     if (weft_same_process(&mesh->contact.place, &neighbour->contact.place)) peer->window_bytes = SIZE_MAX;
     weft_link *link = is_mine_to_dial(mesh, neighbour) ? dial(mesh, &neighbour->contact) : NULL;
@@ -355,9 +355,17 @@ void weft_mesh_tend(weft_mesh *mesh, int64_t now_ns) {
     }
 }
 
-bool weft_mesh_is_handed_over(weft_mesh *mesh) {
+void weft_mesh_note_debts(weft_mesh *mesh) {
+    WEFT_EACH (neighbour, &mesh->neighbours) {
+        const weft_peer *peer = (*neighbour)->peer;
+        (*neighbour)->owed = peer && peer->reliable_bytes > peer->credit.consumed_bytes;
+    }
+}
+
+bool weft_mesh_is_handed_over(weft_mesh *mesh, bool reliable_only) {
     bool all = true;
     WEFT_EACH (neighbour, &mesh->neighbours)
-        if ((*neighbour)->up) all &= weft_link_is_handed_over((*neighbour)->link);
+        if ((*neighbour)->up && ((*neighbour)->owed || !reliable_only))
+            all &= weft_link_is_handed_over((*neighbour)->link);
     return all;
 }

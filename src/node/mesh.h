@@ -22,6 +22,7 @@ typedef struct {
     weft_contact contact;
     weft_link *link, *datagrams;
     bool up;
+    bool owed; /* as this federate resigned, it had reliable messages still to take */
     uint32_t claimed_id, claimed_generation;
     unsigned probes;
 } weft_neighbour;
@@ -52,7 +53,9 @@ void weft_mesh_greet(weft_mesh *mesh, weft_neighbour *neighbour, weft_bytes reco
 void weft_mesh_reconcile(weft_mesh *mesh);
 /* About once a second. */
 void weft_mesh_tend(weft_mesh *mesh, int64_t now_ns);
-/* True once all that was sent would survive this process. */
-bool weft_mesh_is_handed_over(weft_mesh *mesh);
+/* Before a resignation takes the peers away. */
+void weft_mesh_note_debts(weft_mesh *mesh);
+/* True once all that was sent, or all that was sent reliably, would survive this process. */
+bool weft_mesh_is_handed_over(weft_mesh *mesh, bool reliable_only);
 
 #endif

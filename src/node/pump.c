@@ -120,6 +120,8 @@ void weft_send_pending(weft_rti *rti, weft_flush flush) {
     weft_lrc_settle(&rti->lrc);
     bool patient = rti->lrc.sent_patiently;
     rti->lrc.sent_patiently = false;
+    if (rti->lrc.fenced) rti->board.trailer = rti->coordinator;
+    rti->lrc.fenced = false;
     if (!rti->board.dirty.count) return;
     rti->pace.streak = 0;
     int64_t due_ns = 0;
@@ -140,7 +142,8 @@ static void show_readiness(weft_rti *rti) {
 void weft_tell_sleepers(weft_rti *rti, bool regardless) {
     if (rti->ready_flag >= 0) show_readiness(rti);
     if (!rti->leader_asleep && !rti->followers) return;
-    if (!regardless && !rti->had_input && !weft_lrc_has_event(&rti->lrc)) return;
+    bool wanted = rti->idle_pollers && !rti->dispatching;
+    if (!regardless && !rti->had_input && !(wanted && weft_lrc_has_event(&rti->lrc))) return;
     rti->had_input = false;
     if (rti->leader_asleep && !rti->leader_kicked) weft_flag_raise(rti->leader_kick);
     rti->leader_kicked = rti->leader_asleep;

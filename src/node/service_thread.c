@@ -57,6 +57,7 @@ static int64_t serve(weft_rti *rti, unsigned woken) {
     if (!attended || !rti->board.busy_links) weft_check_sockets(rti);
     if (!attended || rti->pumps == service->seen_pumps) weft_pump(rti, NULL);
     weft_lrc_settle(&rti->lrc);
+    rti->board.trailer = rti->coordinator;
     weft_board_flush(&rti->board);
     weft_tell_sleepers(rti, false);
     service->seen_polls = rti->polls;
@@ -97,7 +98,7 @@ weft_status weft_service_start(weft_rti *rti) {
     service->timer = weft_timer_open();
     if (service->kick < 0 || service->timer < 0)
         return weft_fail_errno(WEFT_E_SYSTEM_ERROR, "cannot set up the service thread");
-    WEFT_TRY(weft_thread_start(&service->thread, "weft-service", run, rti));
+    WEFT_TRY(weft_thread_start(&service->thread, "weft-service", false, run, rti));
     service->running = true;
     return WEFT_OK;
 }

@@ -78,6 +78,13 @@ static weft_status parse_link(const char *text, weft_settings *settings) {
                : refuse("\"%s\" is not auto, tcp or relay", text);
 }
 
+static weft_status parse_yes_or_no(const char *text, bool *yes) {
+    *yes = strcasecmp(text, "yes") == 0 || strcasecmp(text, "true") == 0;
+    return *yes || strcasecmp(text, "no") == 0 || strcasecmp(text, "false") == 0
+               ? WEFT_OK
+               : refuse("\"%s\" is not yes or no", text);
+}
+
 static weft_status parse_certificate(const char *text, weft_settings *settings) {
     size_t size = 0;
     settings->has_certificate = *text;
@@ -110,6 +117,7 @@ static weft_status take_pair(reader *in, const char *key, char *value) {
     if (IS("secret")) return COPY(value, settings->secret);
     if (IS("certificate")) return parse_certificate(value, settings);
     if (IS("link")) return parse_link(value, settings);
+    if (IS("insecure")) return parse_yes_or_no(value, &settings->insecure);
     if (IS("interface")) return COPY(value, settings->interface);
     if (IS("advertise")) return COPY(value, settings->advertise);
     if (IS("ports")) return parse_ports(value, settings);
@@ -204,10 +212,16 @@ static weft_status read_file(reader *in, const char *path) {
     return status;
 }
 
-/* Text with no pair in it may be the path of a file. */
+/* Text with no pair in it is a path or HOST:PORT, or else a word that another vendor's RTI would know. */
+static weft_status read_bare_text(reader *in, const char *text, bool else_a_path) {
+    if (strchr(text, '/') || access(text, F_OK) == 0) return read_file(in, text);
+    if (strchr(text, ':')) return weft_endpoint_parse(text, &in->crc);
+    return else_a_path ? read_file(in, text) : WEFT_OK;
+}
+
 static weft_status read_text(reader *in, const char *text, bool else_a_path) {
     if (!text || !*text) return WEFT_OK;
-    if (!strchr(text, '=')) return else_a_path || access(text, F_OK) == 0 ? read_file(in, text) : WEFT_OK;
+    if (!strchr(text, '=')) return read_bare_text(in, text, else_a_path);
     char *copy = strdup(text);
     weft_status status = copy ? read_lines(in, copy, NULL) : weft_fail_memory();
     free(copy);

@@ -25,6 +25,7 @@ typedef struct {
     char secret[WEFT_SETTING_BYTES];
     weft_key certificate;
     bool has_certificate;
+    bool insecure; /* another user's coordinator on this host will do */
 
     bool apart; /* as if on a host of its own */
     bool relay_only;

@@ -23,9 +23,9 @@ void weft_wake_followers(weft_rti *rti) {
 static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
     if (rti->lost || weft_board_arm(&rti->board)) {
         rti->leader_asleep = true;
-        weft_unlock(rti);
+        weft_step_out(rti);
         weft_await_readable((const int[]){rti->board.poller, rti->leader_kick}, 2, timeout_ns);
-        weft_lock(rti);
+        weft_step_in(rti);
         if (rti->leader_kicked) weft_flag_lower(rti->leader_kick);
         rti->leader_asleep = rti->leader_kicked = false;
         if (rti->service.state == WEFT_SERVICE_PARKED) weft_service_rouse(rti);
@@ -35,14 +35,14 @@ static void sleep_on_links(weft_rti *rti, int64_t timeout_ns) {
     if (!rti->board.busy_links) weft_check_sockets(rti); /* else the next look does */
 }
 
-static void follow(weft_rti *rti, int64_t deadline_ns) {
+void weft_follow(weft_rti *rti, int64_t deadline_ns) {
     struct timespec deadline = weft_timespec(deadline_ns);
     weft_follower self = {.next = rti->followers};
     sem_init(&self.woken, 0, 0);
     rti->followers = &self;
-    weft_unlock(rti);
+    weft_step_out(rti);
     sem_clockwait(&self.woken, CLOCK_MONOTONIC, &deadline);
-    weft_lock(rti);
+    weft_step_in(rti);
     weft_follower **place = &rti->followers;
     while (*place && *place != &self) place = &(*place)->next;
     if (*place) *place = self.next;
@@ -50,6 +50,7 @@ static void follow(weft_rti *rti, int64_t deadline_ns) {
 }
 
 bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
+    if (rti->stopping) return false;
     bool had_input = rti->had_input;
     rti->polls++;
     rti->board.turn++;
@@ -60,13 +61,13 @@ bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
     if (pause == WEFT_TIME_UP) return false;
     if (pause == WEFT_SLEEP) {
         if (rti->leader_asleep)
-            follow(rti, wait->deadline_ns);
+            weft_follow(rti, wait->deadline_ns);
         else
             sleep_on_links(rti, wait->deadline_ns - wait->now_ns);
     } else {
-        weft_unlock(rti);
+        weft_step_out(rti);
         weft_pace_pause(pause);
-        weft_lock(rti);
+        weft_step_in(rti);
     }
     if (rti->pace.crowded) weft_board_prefetch(&rti->board); /* others have had the core and its caches */
     weft_pace_learn(&rti->pace, pause, wait);

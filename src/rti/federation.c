@@ -142,7 +142,7 @@ void weft_lrc_take_reply(weft_lrc *lrc, const weft_note *reply) {
         lrc->reply = WEFT_OK;
     if (lrc->reply) return;
     if (reply->kind == WEFT_REQUEST_JOIN) weft_lrc_vital(lrc, complete_join(lrc, reply->author));
-    if (reply->kind == WEFT_REQUEST_RESIGN) weft_lrc_end_membership(lrc);
+    if (reply->kind == WEFT_REQUEST_RESIGN) weft_lrc_retire_membership(lrc);
     if (reply->kind == WEFT_REQUEST_LIST)
         weft_notify(lrc, (weft_note){.kind = WEFT_EVENT_FEDERATIONS, .data = reply->data});
     if (reply->kind == WEFT_REQUEST_MEMBERS)

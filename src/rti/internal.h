@@ -15,8 +15,8 @@ static inline bool weft_lrc_allocated(weft_lrc *lrc, bool succeeded) {
 }
 /* Starts from a replica that has this federate as a member. */
 weft_status weft_lrc_begin_membership(weft_lrc *lrc, uint32_t id);
-void weft_lrc_end_membership(weft_lrc *lrc);
-/* Ends it, but keeps the replica until the next membership is over. */
+
+/* Ends it, but keeps the replica's names. */
 void weft_lrc_retire_membership(weft_lrc *lrc);
 /* After a join has brought modules. */
 void weft_lrc_fit_classes(weft_lrc *lrc);

@@ -52,6 +52,7 @@ weft_status weft_log_fence(weft_lrc *lrc, weft_bytes *fence) {
         /* The entry may reach the peer first, so what the coordinator holds back must not linger. */
         if (peer->on_hub) weft_peer_set_route(lrc, peer, WEFT_ROUTE_DIRECT);
     }
+    lrc->fenced |= count > 0;
     *fence = (weft_bytes){items, count * sizeof *items};
     return WEFT_OK;
 }

@@ -130,14 +130,9 @@ static void free_membership(weft_lrc *lrc) {
     lrc->peers_changed = true;
 }
 
-static void free_retired(weft_lrc *lrc) {
+void weft_lrc_free_retired(weft_lrc *lrc) {
     WEFT_EACH (replica, &lrc->retired) weft_replica_free(*replica);
     weft_vec_free(&lrc->retired);
-}
-
-void weft_lrc_end_membership(weft_lrc *lrc) {
-    free_membership(lrc);
-    free_retired(lrc);
 }
 
 void weft_lrc_retire_membership(weft_lrc *lrc) {
@@ -155,7 +150,8 @@ void weft_lrc_abandon(weft_lrc *lrc, const char *reason) {
 }
 
 void weft_lrc_free(weft_lrc *lrc) {
-    weft_lrc_end_membership(lrc);
+    free_membership(lrc);
+    weft_lrc_free_retired(lrc);
     free(lrc->request);
     weft_inbox_free(&lrc->inbox);
     weft_parts_free(&lrc->parts);

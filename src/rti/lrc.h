@@ -246,7 +246,7 @@ typedef struct weft_lrc {
     weft_inbox inbox;
     weft_membership in;
     WEFT_VEC(weft_replica *)
-    retired;                 /* after a restore or a loss; the application may still hold names from them */
+    retired;                 /* of ended memberships; the application may still hold names from them */
     weft_parts join_modules; /* one part: those given at the latest join */
     weft_item *request;      /* that awaits its reply */
     bool request_sent, request_repeated;
@@ -255,6 +255,7 @@ typedef struct weft_lrc {
     /* For the keeper */
     bool peers_changed;   /* a peer has joined, is lost or has gone */
     bool peers_replaced;  /* by a restore: the keeper forgets every peer and link, and clears this */
+    bool fenced;          /* an entry waits for records on other links, so it must not leave before them */
     bool sent_patiently;  /* no receiver can act on the latest message before this federate's next promise */
     bool process_blocked; /* some federate of this process waits to send, so this one may not be polled */
     uint32_t blocked_on;  /* the peer that a send waits for, while the keeper lets it wait */

@@ -16,6 +16,8 @@ typedef enum {
     WEFT_PEER_GONE /* kept for the sake of its queued messages, or until its link is closed */
 } weft_peer_state;
 
+enum { WEFT_HOST_WINDOW_BYTES = 1 << 20, WEFT_NETWORK_WINDOW_BYTES = 4 << 20 };
+
 typedef struct weft_peer {
     uint32_t id;
     weft_peer_state state;
@@ -33,6 +35,7 @@ typedef struct weft_peer {
     uint32_t slot; /* small, and reused after the peer has gone */
     uint64_t marked_position, marked_entries;
     uint64_t sent_records, fenced_records; /* of those that keep step with the log */
+    uint64_t reliable_bytes;               /* `sent_bytes` as of the latest reliable message */
     uint64_t sent_bytes, step_start_bytes, sent_signals;
     weft_wire_credit credit; /* the latest that it gave */
     uint64_t first_serial;

@@ -3,8 +3,6 @@
 
 #include "rti/internal.h"
 
-enum { DEFAULT_WINDOW_BYTES = 1 << 20 };
-
 /* Keeps the order among the others, on which the queue of ordered messages rests. */
 static void rank_by_name(weft_lrc *lrc, weft_peer *added) {
     WEFT_EACH (each, &lrc->in.all_peers) {
@@ -29,7 +27,7 @@ weft_peer *weft_peer_add(weft_lrc *lrc, uint32_t id, const char *name) {
     }
     peer->id = id;
     peer->slot = (uint32_t)slot;
-    peer->window_bytes = DEFAULT_WINDOW_BYTES;
+    peer->window_bytes = WEFT_HOST_WINDOW_BYTES;
     peer->first_serial = in->time.last_serial + 1;
     peer->name = memcpy(peer + 1, name, name_size);
     in->all_peers.items[slot] = peer;

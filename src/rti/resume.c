@@ -6,7 +6,7 @@ void weft_lrc_coordinator_down(weft_lrc *lrc) {
     weft_membership *in = &lrc->in;
     bool was_up = lrc->coordinator;
     lrc->coordinator = lrc->returning = NULL;
-    if (!in->self && in->replica) weft_lrc_end_membership(lrc); /* a join was half done */
+    if (!in->self && in->replica) weft_lrc_retire_membership(lrc); /* a join was half done */
     weft_replica_free(in->restored); /* or a restore, which the successor sends again */
     in->restored = NULL;
     weft_parts_free(&in->restored_state.parts);

@@ -61,11 +61,12 @@ static void *reserve(weft_lrc *lrc, weft_peer *peer, unsigned way, size_t size) 
         if (way == WEFT_FLAG_BEST_EFFORT && peer->datagrams && size <= MOST_DATAGRAM_BYTES)
             return weft_peer_reserve_datagram(lrc, peer, size);
         uint64_t outstanding = weft_peer_outstanding(peer);
-        if (outstanding - peer->credit.parked_bytes > WEFT_BEST_EFFORT_QUEUE_BYTES ||
-            outstanding > lrc->queue_limit_bytes)
-            return NULL;
+        /* Only an ordered one is worth keeping for a receiver that cannot be given it yet. */
+        uint64_t untaken = outstanding - (way & WEFT_FLAG_ORDERED ? peer->credit.parked_bytes : 0);
+        if (untaken > WEFT_BEST_EFFORT_QUEUE_BYTES || outstanding > lrc->queue_limit_bytes) return NULL;
     }
     peer->sent_bytes += weft_message_cost(size);
+    if (!(way & WEFT_FLAG_BEST_EFFORT)) peer->reliable_bytes = peer->sent_bytes;
     if (peer->on_hub && peer->sent_bytes - peer->step_start_bytes > WEFT_HUB_STEP_BYTES)
         weft_peer_set_route(lrc, peer, WEFT_ROUTE_DIRECT);
     if (way & WEFT_FLAG_ORDERED) weft_retraction_note_receiver(lrc, peer);

@@ -13,6 +13,8 @@ weft_status weft_lrc_create(weft_lrc *lrc, const char *federation, weft_time_kin
 weft_status weft_lrc_destroy(weft_lrc *lrc, const char *federation);
 weft_status weft_lrc_list(weft_lrc *lrc);
 weft_status weft_lrc_list_members(weft_lrc *lrc, const char *federation);
+/* Frees the names that ended memberships have left. */
+void weft_lrc_free_retired(weft_lrc *lrc);
 weft_status weft_lrc_join(weft_lrc *lrc, const char *federation, const char *name, const char *type,
                           weft_bytes modules, weft_bytes contact);
 weft_status weft_lrc_resign(weft_lrc *lrc, weft_resign_action action);
@@ -155,6 +157,8 @@ weft_status weft_lrc_request_advance(weft_lrc *lrc, weft_advance_mode mode, weft
 weft_status weft_lrc_set_asynchronous_delivery(weft_lrc *lrc, bool on);
 weft_status weft_lrc_modify_lookahead(weft_lrc *lrc, weft_time lookahead);
 weft_status weft_lrc_query_lookahead(weft_lrc *lrc, weft_time *lookahead);
+/* Before a flush: has senders stop holding messages back, which weft_lrc_hear_regulators then shows. */
+weft_status weft_lrc_prepare_flush(weft_lrc *lrc);
 weft_status weft_lrc_retract(weft_lrc *lrc, weft_retraction message);
 /* Has the regulators send their promises, and returns WEFT_WOULD_WAIT until each has. When `giving_up`, it
  * stops expecting those that have not. */

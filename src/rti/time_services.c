@@ -87,6 +87,18 @@ weft_status weft_lrc_disable_constrained(weft_lrc *lrc) {
     return WEFT_OK;
 }
 
+static weft_status become_eager(weft_lrc *lrc) {
+    if (lrc->in.time.eager) return WEFT_OK;
+    lrc->in.time.eager = true;
+    return lrc->in.time.constraint ? issue_constraint(lrc, true) : WEFT_OK;
+}
+
+weft_status weft_lrc_prepare_flush(weft_lrc *lrc) {
+    if (!lrc->in.time.eager)
+        WEFT_EACH (peer, &lrc->in.peers) (*peer)->heard = false;
+    return become_eager(lrc);
+}
+
 weft_status weft_lrc_request_advance(weft_lrc *lrc, weft_advance_mode mode, weft_time to) {
     weft_time_state *time = &lrc->in.time;
     weft_time_kind kind = lrc->in.replica->time_kind;
@@ -101,10 +113,7 @@ weft_status weft_lrc_request_advance(weft_lrc *lrc, weft_advance_mode mode, weft
     if (stamp < time->now)
         return weft_fail(WEFT_E_LOGICAL_TIME_ALREADY_PASSED, "%s is before the federate's time, %s",
                          weft_stamp_format(kind, stamp).text, weft_stamp_format(kind, time->now).text);
-    if (!weft_advance_is_strict(mode) && !time->eager) {
-        time->eager = true;
-        if (time->constraint) WEFT_TRY(issue_constraint(lrc, true));
-    }
+    if (!weft_advance_is_strict(mode)) WEFT_TRY(become_eager(lrc));
     time->mode = mode;
     time->requested = time->target = stamp;
     time->advancing = time->stale = true;

@@ -1,13 +1,9 @@
-foreach(topic connection settings federation declarations objects time retraction support sizes real_models)
+foreach(topic connection settings federation declarations objects time retraction support sizes real_models
+              saves save_files mom_objects mom_reports mom_services
+              ownership ownership_races regions advisories delivery members matching hla4)
   weft_test(api_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support)
 endforeach()
-weft_test(api_threads SOURCES test_threads.c LIBRARIES weft_test_support LABELS threaded)
-foreach(topic saves save_files mom_objects mom_reports mom_services)
-  weft_test(api_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support)
-endforeach()
-foreach(topic ownership ownership_races regions advisories delivery members matching)
-  weft_test(api_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support)
+foreach(topic threads manners reports)
+  weft_test(api_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support LABELS threaded)
 endforeach()
 weft_test(api_region_index SOURCES test_region_index.c LIBRARIES weft_rti)
-weft_test(api_hla4 SOURCES test_hla4.c LIBRARIES weft_test_support)
-weft_test(api_reports SOURCES test_reports.c LIBRARIES weft_test_support LABELS threaded)

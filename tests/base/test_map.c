@@ -72,7 +72,24 @@ static void maps_agree_with_flags(void **state) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) run(seed);
 }
 
+static void a_copy_in_visiting_order_keeps_its_runs_short(void **state) {
+    weft_map from = {0}, to = {0};
+    for (uint64_t key = 0; key < 100000; key++) assert_true(weft_map_add(&from, key, state));
+    size_t displacement = 0;
+    WEFT_EACH_ENTRY (entry, &from) {
+        assert_true(weft_map_add(&to, entry->key, state));
+        for (size_t at = weft_map_home(&to, entry->key); to.entries[at].key != entry->key;
+             at = (at + 1) % to.capacity)
+            displacement++;
+    }
+    assert_int_equal(to.count, from.count);
+    assert_in_range(displacement, 0, 10 * from.count);
+    weft_map_free(&from);
+    weft_map_free(&to);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(maps_agree_with_flags)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(maps_agree_with_flags),
+                                       cmocka_unit_test(a_copy_in_visiting_order_keeps_its_runs_short)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

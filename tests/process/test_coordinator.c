@@ -58,13 +58,44 @@ static void another_user(int index) {
     REFUSED(weft_connect(&(weft_connect_options){settings}, &rti), CONNECTION_FAILED, "only the user");
 }
 
-SCENARIO(another_user_is_refused) {
+static void skip_unless_root(void) {
     if (geteuid() != 0 || strstr(file_text("/proc/self/uid_map"), " 1\n")) {
         print_message("Only root can act as another user.\n");
         skip();
     }
+}
+
+SCENARIO(another_user_is_refused) {
+    skip_unless_root();
     CHECK(child_status(child_start(another_user, 0)) == 0);
     AWAIT(strstr(command_output(scene.coordinator), "refused a caller"));
+}
+
+static void a_third_user(int index) {
+    (void)index;
+    char settings[64];
+    int length = snprintf(settings, sizeof settings, "address=127.0.0.1:%u", scene.port);
+    CHECK(setgid(NOBODY - 1) == 0 && setuid(NOBODY - 1) == 0);
+    weft_rti *rti;
+    REFUSED(weft_connect(&(weft_connect_options){settings}, &rti), CONNECTION_FAILED, "another user runs it");
+    (void)snprintf(settings + length, sizeof settings - (size_t)length, " insecure=yes");
+    OK(weft_connect(&(weft_connect_options){settings}, &rti));
+    weft_close(rti);
+}
+
+SCENARIO(another_users_coordinator_is_used_only_when_the_settings_say_so) {
+    skip_unless_root();
+    /* It keeps the right to any file, since the build may lie in root's home. */
+    child *command = command_start(
+        "exec setpriv --reuid %d --inh-caps +dac_override --ambient-caps +dac_override --pdeathsig KILL "
+        "'%s' serve --insecure --listen 127.0.0.1:0 --domain %s",
+        NOBODY, WEFT_COMMAND, scene.domain);
+    command->may_fail = true;
+    AWAIT(strchr(command_output(command), '\n'));
+    const char *address = strstr(command_output(command), "127.0.0.1:");
+    CHECK_THAT(address, "%s", command_output(command));
+    scene.port = (unsigned)strtoul(strchr(address, ':') + 1, NULL, 10);
+    CHECK(child_status(child_start(a_third_user, 0)) == 0);
 }
 
 static int call_coordinator(const void *bytes, size_t size) {
@@ -122,6 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         BARE_TEST(federates_that_start_at_once_share_a_coordinator_that_leaves_when_idle),
         TEST(another_user_is_refused),
+        BARE_TEST(another_users_coordinator_is_used_only_when_the_settings_say_so),
         TEST(callers_that_talk_nonsense_are_dropped_while_others_carry_on),
         TEST(silent_callers_are_dropped_while_others_carry_on),
     };

@@ -33,6 +33,7 @@ int scene_open(void **state) {
     setenv("XDG_CONFIG_HOME", scene.directory, 1);
     setenv("XDG_STATE_HOME", scene.directory, 1);
     setenv("TMPDIR", scene.directory, 1);
+    setenv("WEFT_JOURNALS", scene.directory, 1);
     unsetenv("WEFT_SETTINGS");
     (void)snprintf(scene.domain, sizeof scene.domain, "test-%d%s", getpid(), strrchr(scene.directory, '-'));
     (void)snprintf(scene.settings, sizeof scene.settings, "domain=%s link=%s", scene.domain, scene.link);

@@ -160,13 +160,13 @@ static void spell(const weft_address *address, char text[48]) {
     (void)snprintf(text + 8 * count, 6, ":%04X", weft_address_port(address));
 }
 
-bool weft_tcp_peer_is_same_user(int fd) {
+bool weft_tcp_peer_is_user(int fd, unsigned expected) {
     weft_address here = weft_address_of_socket(fd), there = {.v6 = {0}};
     if (getpeername(fd, &there.any, &(socklen_t){sizeof there})) return false;
-    char here_text[48], there_text[48], line[512], from[48], to[48], state[8], user[16], own_user[16];
+    char here_text[48], there_text[48], line[512], from[48], to[48], state[8], user[16], expected_text[16];
     spell(&here, here_text);
     spell(&there, there_text);
-    (void)snprintf(own_user, sizeof own_user, "%u", geteuid());
+    (void)snprintf(expected_text, sizeof expected_text, "%u", expected);
     FILE *table = fopen(
         here.any.sa_family == AF_INET6 ? "/proc/thread-self/net/tcp6" : "/proc/thread-self/net/tcp", "re");
     if (!table) return false;
@@ -176,5 +176,5 @@ bool weft_tcp_peer_is_same_user(int fd) {
                 strcmp(from, there_text) == 0 && strcmp(to, here_text) == 0 &&
                 strcmp(state, "01") == 0; /* a closed socket is listed as root's */
     (void)fclose(table);
-    return found && strcmp(user, own_user) == 0;
+    return found && strcmp(user, expected_text) == 0;
 }

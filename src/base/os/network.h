@@ -40,7 +40,7 @@ int weft_tcp_accept(int listener, int timeout_s);
 bool weft_tcp_is_unanswered(int fd, int timeout_s);
 /* Bytes that the other host has yet to acknowledge. */
 size_t weft_tcp_unacknowledged(int fd);
-/* For a loopback connection: whether this user made its other end. */
-bool weft_tcp_peer_is_same_user(int fd);
+/* For a loopback connection: whether that user made its other end. */
+bool weft_tcp_peer_is_user(int fd, unsigned expected);
 
 #endif

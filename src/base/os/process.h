@@ -27,9 +27,12 @@ typedef enum {
 } weft_process_state;
 weft_process_state weft_process_state_at(const weft_place *place);
 unsigned weft_usable_cores(void);
+/* Drops, as far as it may, the pinning and priority that this process inherited. */
+void weft_shed_scheduling(void);
 
-/* The thread takes no signals, as those are the program's. */
-weft_status weft_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
+/* Signals are the program's, so only a thread that runs its code takes them. */
+weft_status weft_thread_start(pthread_t *thread, const char *name, bool takes_signals, void *(*run)(void *),
+                              void *argument);
 /* Runs a program with no input or output, in a session of its own, and waits for it. */
 weft_status weft_run_quietly(char *const arguments[]);
 /* The file that holds this code, with links resolved. The caller frees it. */
