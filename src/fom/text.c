@@ -68,7 +68,7 @@ bool weft_fom_parse_whole(const char *text, uint64_t *count) {
 }
 
 bool weft_fom_parse_range(const char *text, weft_range *range) {
-    char lower[21], upper[21];
+    char lower[LONGEST_NUMBER + 1], upper[LONGEST_NUMBER + 1];
     int end = 0;
     bool point = sscanf(text, " [ %20[0-9] .. %20[0-9] ) %n", lower, upper, &end) != 2;
     if (point && sscanf(text, " [ %20[0-9] ) %n", lower, &end) != 1 &&
