@@ -122,7 +122,7 @@ static bool open_notice(weft_lrc *lrc, const weft_item *item, weft_event *event)
     unsigned kind = weft_notice_kind(item);
     if (kind == WEFT_EVENT_OWNERSHIP_ACQUIRED) weft_note_acquisition(lrc, item, true);
     bool to_owner = kind == WEFT_EVENT_RELEASE_REQUESTED || kind == WEFT_EVENT_CONFIRM_DIVESTITURE;
-    return weft_event_from_notice(lrc, item, event) &&
+    return event && weft_event_from_notice(lrc, item, event) &&
            (!to_owner ||
             weft_narrow_to_owned(lrc, event->about.instance, event->about.attributes, &event->about.count));
 }
@@ -132,7 +132,7 @@ static bool open_item(weft_lrc *lrc, weft_item *item, weft_order order, weft_eve
     if (!item->sender) return open_notice(lrc, item, event);
     return !item->cancelled && weft_message_open(item->record, item->size, &message) &&
            weft_event_from_message(lrc, item->sender, &message, order, event) &&
-           (message.head.kind != WEFT_MESSAGE_PROVIDE ||
+           (message.head.kind != WEFT_MESSAGE_PROVIDE || !event ||
             weft_narrow_to_owned(lrc, event->provide.instance, event->provide.attributes,
                                  &event->provide.count));
 }

@@ -35,7 +35,7 @@ static void forget_move(deal *d) {
 }
 
 static bool repeats_move(const deal *d, const weft_share *share) {
-    return d->before == d->object->owners && d->moved.owner == share->owner &&
+    return d->after && d->before == d->object->owners && d->moved.owner == share->owner &&
            d->moved.class_id == share->class_id &&
            weft_set_contains(&d->moved.attributes, &share->attributes) &&
            weft_set_contains(&share->attributes, &d->moved.attributes);

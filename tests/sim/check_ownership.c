@@ -35,13 +35,24 @@ static void check_acquired(sim_federate *self, int token, unsigned mask) {
     holding->in_scope &= ~mask;
 }
 
+static const char *news_of(weft_event_kind kind) {
+    switch (kind) {
+    case WEFT_EVENT_IN_SCOPE: return "in scope";
+    case WEFT_EVENT_OUT_OF_SCOPE: return "out of scope";
+    case WEFT_EVENT_OWNERSHIP_OFFERED: return "offered";
+    case WEFT_EVENT_CONFIRM_DIVESTITURE: return "to be confirmed";
+    case WEFT_EVENT_OWNERSHIP_ACQUIRED: return "acquired";
+    case WEFT_EVENT_OWNERSHIP_UNAVAILABLE: return "unavailable";
+    case WEFT_EVENT_RELEASE_REQUESTED: return "to be released";
+    case WEFT_EVENT_ACQUISITION_CANCELLED: return "cancelled";
+    default: return "other news";
+    }
+}
+
 static void check_about(sim_federate *self, int token, const weft_event *event) {
-    static const char *const nouns[] = {
-        "in scope",        "out of scope", "updates on",  "updates off",    "",         "", "offered",
-        "to be confirmed", "acquired",     "unavailable", "to be released", "cancelled"};
     sim_holding *holding = &self->view.tokens[token];
     unsigned mask = sim_token_mask(event->about.attributes, event->about.count);
-    sim_trace(self, "< %#x of token %d: %s", mask, token, nouns[event->kind - WEFT_EVENT_IN_SCOPE]);
+    sim_trace(self, "< %#x of token %d: %s", mask, token, news_of(event->kind));
     SIM_REQUIRE(self, holding->known && mask, "is told of nothing, or of a token that it does not know");
     switch (event->kind) {
     case WEFT_EVENT_IN_SCOPE:

@@ -86,12 +86,36 @@ static void nobody_is_asked_to_provide_what_it_has_just_unpublished(void **state
     sim_conclude(s.world);
 }
 
+static void a_new_owners_update_waits_for_the_old_owners(void **state) {
+    (void)state;
+    scene s = begin();
+    sim_federate *watcher = sim_enter(s.world, "cyd", 0, 0);
+    sim_subscribe_in(watcher, VALUE, 0, true);
+    step(s.taker, WEFT_OWNERSHIP_ACQUIRE);
+    sim_channel *slow = &sim_end_of(watcher, s.owner)->stream;
+    const unsigned *reflected = watcher->view.tokens[TOKEN].reflected_tick;
+
+    slow->stalled = true;
+    assert_true(sim_update_token(s.owner, TOKEN, VALUE));
+    assert_true(sim_ownership(s.owner, WEFT_OWNERSHIP_DIVEST, TOKEN, VALUE));
+    sim_quiesce(s.world);
+    unsigned newer = sim_update_token(s.taker, TOKEN, VALUE);
+    sim_quiesce(s.world);
+    assert_true(newer && !*reflected);
+    slow->stalled = false;
+    sim_lull(s.world);
+
+    assert_int_equal(*reflected, newer);
+    sim_conclude(s.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_request_to_release_is_dropped_if_the_owner_has_divested_since),
         cmocka_unit_test(an_acquisition_is_pending_until_the_handler_has_heard_of_it),
         cmocka_unit_test(a_restored_bid_still_forbids_unpublishing),
         cmocka_unit_test(nobody_is_asked_to_provide_what_it_has_just_unpublished),
+        cmocka_unit_test(a_new_owners_update_waits_for_the_old_owners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,25 @@ static void save_and_begin_restoring(sim_federate *self) {
     sim_quiesce(self->world);
 }
 
+static void a_timed_save_comes_after_the_messages_of_its_time_and_before_the_grant(void **state) {
+    (void)state;
+    sim_world *world = new_world();
+    sim_federate *ann = sim_enter(world, "ann", SIM_REGULATING, 1),
+                 *bob = sim_enter(world, "bob", SIM_CONSTRAINED, 0);
+    sim_request_save(ann, 5);
+    sim_advance(bob, WEFT_ADVANCE_TIME, 5);
+    sim_quiesce(world);
+    assert_false(sim_is_frozen(bob));
+    sim_message *last = sim_interact_at(ann, 5);
+    sim_advance(ann, WEFT_ADVANCE_TIME, 5);
+    sim_quiesce(world);
+
+    assert_true(sim_is_frozen(bob) && sim_receipt_at(last, bob).got && bob->view.time.advancing);
+    sim_lull(world);
+    assert_granted(bob, 5);
+    sim_conclude(world);
+}
+
 static void a_timed_save_fails_if_one_that_is_becoming_constrained_is_past_it(void **state) {
     (void)state;
     sim_world *world = new_world();
@@ -216,6 +235,7 @@ static void a_resignation_that_crosses_the_restore_goes_through(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_timed_save_comes_after_the_messages_of_its_time_and_before_the_grant),
         cmocka_unit_test(a_timed_save_fails_if_one_that_is_becoming_constrained_is_past_it),
         cmocka_unit_test(a_new_regulator_stops_at_a_timed_save_on_the_way_to_its_place),
         cmocka_unit_test(a_flush_that_a_save_holds_back_lets_the_others_reach_it),
