@@ -5,6 +5,8 @@
 #include "support/random.h"
 #include "support/saving.h"
 
+#define FORMAT_1 WEFT_TESTS_DIR "/process/format1"
+
 /* ---- A federation with some of every kind of state ---- */
 
 /* What the pilot keeps of its own. */
@@ -160,6 +162,15 @@ SCENARIO(it_is_restored_in_place_twice_and_then_under_a_new_coordinator) {
     CHECK(child_status(child_start(successor, 0)) == 0);
 }
 
+/* The save is that of `original`, as the first release wrote it. It is never to be made again. */
+SCENARIO(a_save_in_format_1_still_restores) {
+    static logbook of_the_save = {{0x100000000002}, {0x100000001}};
+    kept = &of_the_save;
+    scene.modules = (const char *[]){FORMAT_1 "/harbour.xml", NULL};
+    coordinator_start("--listen 127.0.0.1:0 --saves '" FORMAT_1 "'");
+    successor(0);
+}
+
 /* ---- A process for each federate, each of whose messages depends on all that it has received ---- */
 
 enum { ROWERS = 4, SAVE_TIME = 20, END_TIME = 40 };
@@ -259,5 +270,6 @@ int main(void) {
         TEST(it_is_restored_in_place_twice_and_then_under_a_new_coordinator),
         TEST(new_processes_reach_the_same_outcome_from_a_timed_save),
     };
-    return RUN_OVER_EVERY_LINK(tests);
+    const struct CMUnitTest kept_saves[] = {BARE_TEST(a_save_in_format_1_still_restores)};
+    return RUN_OVER_EVERY_LINK(tests) + RUN_OVER("auto", kept_saves);
 }
