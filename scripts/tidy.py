@@ -5,6 +5,7 @@ Each file gets a process of its own, because the analyzer carries state from one
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # The commands may be GCC's, with options that mean nothing to Clang.
 LENIENCE = ["--extra-arg=-Wno-ignored-optimization-argument", "--extra-arg=-Wno-unknown-warning-option"]
+GCC_ONLY = re.compile(r" -mmemset-strategy=\S+")
 
 
 def check(database: str, file: str) -> bool:
@@ -43,7 +45,9 @@ def main() -> int:
         parser.error("the build compiles no such file")
     slowest_first = sorted(commands, key=lambda file: not file.endswith(".cpp"))
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(options.jobs) as pool:
-        Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())))
+        Path(database, "compile_commands.json").write_text(
+            GCC_ONLY.sub("", json.dumps(list(commands.values())))
+        )
         clean = sum(pool.map(partial(check, database), slowest_first))
     print(f"clang-tidy: {clean} of {len(commands)} files are clean")
     return 0 if clean == len(commands) else 1

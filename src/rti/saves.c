@@ -149,6 +149,7 @@ void weft_on_ceremony_ended(void *context, weft_save_failure failure, const char
     weft_event_kind failed =
         ceremony_of(lrc)->stage == WEFT_RESTORING ? WEFT_EVENT_NOT_RESTORED : WEFT_EVENT_NOT_SAVED;
     lrc->in.time.stale = true;
+    lrc->in.mom.asked_owner = WEFT_NOBODY; /* it may have been frozen, and is asked again */
     notify(lrc, (weft_note){.kind = failure ? failed : WEFT_EVENT_SAVED, .option = failure, .text = reason});
 }
 

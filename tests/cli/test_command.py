@@ -16,7 +16,7 @@ class Command(unittest.TestCase):
         for command in commands:
             result = run(WEFT, command, "--help")
             self.assertEqual(result.returncode, 0)
-            self.assertRegex(result.stdout, rf"Example:\s+weft {command}")
+            self.assertRegex(result.stdout, rf"Examples?:\s+weft {command}")
 
     def test_wrong_use(self) -> None:
         for arguments in [], ["weave"]:

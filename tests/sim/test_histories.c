@@ -10,7 +10,7 @@ static void run(uint64_t seed) { sim_run_history(seed, sim_random_setup(seed)); 
 
 static void random_histories_keep_the_invariants(void **state) {
     (void)state;
-    sim_for_seeds(800, run);
+    sim_for_seeds(3000, run);
 }
 
 int main(void) {
