@@ -75,13 +75,12 @@ bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
 }
 
 bool weft_wait_until(weft_rti *rti, bool (*done)(weft_rti *), int64_t timeout_ns) {
-    weft_wait wait = {timeout_ns};
-    while (!rti->lost) {
+    for (weft_wait wait = {timeout_ns};;) {
         weft_look(rti, NULL);
-        if (!rti->lost && done(rti)) return true;
-        if (!weft_pause_waiting(rti, &wait)) break;
+        if (rti->lost) return false;
+        if (done(rti)) return true;
+        if (!weft_pause_waiting(rti, &wait)) return false;
     }
-    return false;
 }
 
 static weft_peer *full_receiver(weft_rti *rti) {

@@ -230,6 +230,16 @@ SCENARIO(the_descriptor_tells_of_grants_and_of_a_lost_connection) {
     EXPECT(b, "connection lost: ?*");
 }
 
+/* The call itself is then the one to find the loss, with nothing left that could wake it. */
+SCENARIO(a_waiting_call_ends_when_it_finds_the_connection_lost) {
+    for (int i = 0; i < 5; i++) {
+        if (i) coordinator_start("--listen 127.0.0.1:0");
+        federate *caller = federate_connect("caller", (federate_options){"reconnect_s=0"});
+        child_kill(scene.coordinator);
+        REFUSED(weft_list_federations(caller->rti), NOT_CONNECTED, "coordinator is gone");
+    }
+}
+
 static bool try_everything(federate *self, const weft_event *event) {
     if (event->kind != WEFT_EVENT_INTERACTION) return false;
     REFUSED(weft_poll(self->rti, 0, NULL), CALL_NOT_ALLOWED_FROM_WITHIN_CALLBACK);
@@ -273,6 +283,7 @@ int main(void) {
         TEST(disabled_events_wait),
         TEST(the_descriptor_is_readable_while_events_wait),
         TEST(the_descriptor_tells_of_grants_and_of_a_lost_connection),
+        TEST(a_waiting_call_ends_when_it_finds_the_connection_lost),
         TEST(a_handler_may_call_all_but_a_few_services),
         TEST(a_connection_without_a_handler_drops_its_events),
     };
