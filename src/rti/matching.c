@@ -18,9 +18,10 @@ void weft_on_region_used(void *context, weft_area *area) {
         [WEFT_AS_SUBSCRIPTION] = area->subscriptions.count, [WEFT_AS_UPDATE] = area->users.count};
     for (int use = 0; use < 2; use++) {
         weft_region_index *index = &lrc->in.indexes[use][is_own(lrc, area)];
+        /* Update regions are searched only when a subscription changes, which may be never. */
         if (used[use])
-            weft_lrc_allocated(
-                lrc, weft_region_index_put(index, &area->places[use], area->bounds, area->dimension_count));
+            weft_lrc_allocated(lrc, (use == WEFT_AS_UPDATE ? weft_region_index_defer : weft_region_index_put)(
+                                        index, &area->places[use], area->bounds, area->dimension_count));
         else
             weft_region_index_remove(index, &area->places[use]);
     }
@@ -51,7 +52,8 @@ void weft_review_region(weft_lrc *lrc, const weft_area *area, const weft_bound *
     bool own = is_own(lrc, area),
          advises = weft_lrc_switch(lrc, own ? WEFT_SWITCH_ATTRIBUTE_SCOPE : WEFT_SWITCH_ATTRIBUTE_RELEVANCE);
     if (!own && !advises) return;
-    const weft_region_index *index = &lrc->in.indexes[WEFT_AS_UPDATE][!own];
+    weft_region_index *index = &lrc->in.indexes[WEFT_AS_UPDATE][!own];
+    if (!weft_lrc_allocated(lrc, weft_region_index_catch_up(index))) return;
     size_t count = area->dimension_count;
     weft_region_index_find(index, lrc->in.replica->fom, area->bounds, count, review_found,
                            &(sweep){lrc, before, count});
@@ -60,10 +62,26 @@ void weft_review_region(weft_lrc *lrc, const weft_area *area, const weft_bound *
                                &(sweep){lrc, area->bounds, count});
 }
 
+static bool is_any(void *context, weft_index_place *place) {
+    (void)context, (void)place;
+    return true;
+}
+
+/* Most moves are far from the other side's subscriptions, and need not touch the instances at all. */
+static bool move_matters(const weft_lrc *lrc, const weft_area *area, const weft_bound *before) {
+    bool own = is_own(lrc, area),
+         advises = weft_lrc_switch(lrc, own ? WEFT_SWITCH_ATTRIBUTE_RELEVANCE : WEFT_SWITCH_ATTRIBUTE_SCOPE);
+    if (own && !advises) return false;
+    const weft_region_index *index = &lrc->in.indexes[WEFT_AS_SUBSCRIPTION][!own];
+    const weft_fom *fom = lrc->in.replica->fom;
+    return weft_region_index_find(index, fom, area->bounds, area->dimension_count, is_any, NULL) ||
+           (advises && weft_region_index_find(index, fom, before, area->dimension_count, is_any, NULL));
+}
+
 void weft_on_region_moved(void *context, weft_area *area, const weft_bound *before) {
     weft_lrc *lrc = context;
     weft_on_region_used(lrc, area);
-    if (!is_own(lrc, area) || weft_lrc_switch(lrc, WEFT_SWITCH_ATTRIBUTE_RELEVANCE)) review_users(lrc, area);
+    if (area->users.count && move_matters(lrc, area, before)) review_users(lrc, area);
     if (area->subscriptions.count) weft_review_region(lrc, area, before);
 }
 

@@ -102,6 +102,11 @@ static bool enter_cell(weft_index_place *place) {
 }
 
 void weft_region_index_remove(weft_region_index *index, weft_index_place *place) {
+    if (place->deferral) {
+        index->deferrals.items[index->deferrals.count - 1].place->deferral = place->deferral;
+        weft_vec_swap_remove(&index->deferrals, &index->deferrals.items[place->deferral - 1]);
+        place->deferral = 0;
+    }
     weft_grid *grid = place->grid;
     if (!grid) return;
     leave_cell(place);
@@ -126,14 +131,34 @@ bool weft_region_index_put(weft_region_index *index, weft_index_place *place, co
     if (place->grid)
         leave_cell(place);
     else if (weft_vec_push(&grid->places, place))
-        *place = (weft_index_place){grid, bounds, .position = grid->places.count - 1};
+        *place = (weft_index_place){grid, bounds, .position = (uint32_t)grid->places.count - 1};
     else
         return false;
     place->cell = key;
     return enter_cell(place);
 }
 
+bool weft_region_index_defer(weft_region_index *index, weft_index_place *place, const weft_bound *bounds,
+                             size_t count) {
+    if (place->deferral) return true;
+    if (!weft_vec_push(&index->deferrals, (weft_index_deferral){place, count})) return false;
+    place->deferral = (uint32_t)index->deferrals.count;
+    place->bounds = bounds;
+    return true;
+}
+
+bool weft_region_index_catch_up(weft_region_index *index) {
+    bool complete = true;
+    WEFT_EACH (each, &index->deferrals) {
+        each->place->deferral = 0;
+        complete &= weft_region_index_put(index, each->place, each->place->bounds, each->dimension_count);
+    }
+    index->deferrals.count = 0;
+    return complete;
+}
+
 void weft_region_index_free(weft_region_index *index) {
+    weft_vec_free(&index->deferrals);
     WEFT_EACH (grid, &index->grids) free_grid(*grid);
     weft_vec_free(&index->grids);
 }

@@ -15,12 +15,19 @@ typedef struct weft_index_place {
     struct weft_grid *grid;
     const weft_bound *bounds;
     uint64_t cell;
-    size_t position; /* among all of its grid's */
+    uint32_t position; /* among all of its grid's */
+    uint32_t deferral; /* from 1, among the index's */
     struct weft_index_place *previous, *next;
 } weft_index_place;
 
 typedef struct {
+    weft_index_place *place;
+    size_t dimension_count;
+} weft_index_deferral;
+
+typedef struct {
     WEFT_VEC(struct weft_grid *) grids;
+    WEFT_VEC(weft_index_deferral) deferrals;
 } weft_region_index;
 
 /* [9.1] A dimension that only one has is compared with its default range, or ignored if it has none. */
@@ -31,6 +38,10 @@ bool weft_bounds_overlap(const weft_fom *fom, const weft_bound *a, size_t a_coun
  */
 bool weft_region_index_put(weft_region_index *index, weft_index_place *place, const weft_bound *bounds,
                            size_t count);
+/* The same, but left until weft_region_index_catch_up, which must come before the next search. */
+bool weft_region_index_defer(weft_region_index *index, weft_index_place *place, const weft_bound *bounds,
+                             size_t count);
+bool weft_region_index_catch_up(weft_region_index *index);
 void weft_region_index_remove(weft_region_index *index, weft_index_place *place);
 void weft_region_index_free(weft_region_index *index);
 

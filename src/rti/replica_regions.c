@@ -44,7 +44,23 @@ static weft_status commit(weft_replica *replica, uint64_t id, const weft_bound *
     return WEFT_OK;
 }
 
+/* A long list's regions lie all over memory, and come much faster side by side than each as it is needed. */
+static void prefetch_areas(const weft_replica *replica, weft_bytes list) {
+    const weft_map *map = &replica->regions;
+    uint64_t id;
+    weft_bytes part;
+    for (weft_bytes rest = list;
+         map->count && weft_parts_take_number(&rest, &id) && weft_parts_take(&rest, &part);)
+        __builtin_prefetch(&map->entries[weft_map_home(map, id)]);
+    while (weft_parts_take_number(&list, &id) && weft_parts_take(&list, &part)) {
+        const char *area = weft_map_get(map, id);
+        for (size_t at = 0; area && at < sizeof(weft_area) + part.size; at += 64)
+            __builtin_prefetch(area + at);
+    }
+}
+
 weft_status weft_replica_commit_regions(weft_replica *replica, const weft_note *entry) {
+    prefetch_areas(replica, entry->data);
     uint64_t id;
     weft_bytes part;
     for (weft_bytes rest = entry->data; rest.size;)

@@ -107,10 +107,12 @@ static void the_index_finds_what_brute_force_finds(void **state) {
         (r->present ? scatter : make)(r, kind);
         r->present = random_below(&seed, 5);
         if (r->present)
-            assert_true(weft_region_index_put(&index, &r->place, r->bounds, r->count));
+            assert_true(((r - regions) % 2 ? weft_region_index_defer
+                                           : weft_region_index_put)(&index, &r->place, r->bounds, r->count));
         else
             weft_region_index_remove(&index, &r->place);
-        if (step % 4) continue;
+        if (random_below(&seed, step < STEPS / 2 ? 4 : 100)) continue;
+        assert_true(weft_region_index_catch_up(&index));
         make(&query, kind);
         matches += check_query(&index, regions, &query);
     }
