@@ -12,8 +12,20 @@ weft_status weft_create_region(weft_rti *rti, const weft_dimension *dimensions, 
     WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_create_region(&rti->lrc, dimensions, count, region));
 }
 
-weft_status weft_commit_regions(weft_rti *rti, const weft_region *regions, size_t count) {
+static weft_status check_commit(weft_rti *rti, const weft_region *regions, size_t count) {
+    WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_check_commit(&rti->lrc, regions, count));
+}
+
+static weft_status commit_batch(weft_rti *rti, const weft_region *regions, size_t count) {
     WEFT_SERVICE(rti, WEFT_FLUSH_LAZILY, weft_lrc_commit_regions(&rti->lrc, regions, count));
+}
+
+/* A long list goes in batches, which others start on at once and which do not pile up on the way. */
+weft_status weft_commit_regions(weft_rti *rti, const weft_region *regions, size_t count) {
+    enum { BATCH = 512 };
+    if (count > BATCH) WEFT_TRY(check_commit(rti, regions, count));
+    for (; count > BATCH; regions += BATCH, count -= BATCH) WEFT_TRY(commit_batch(rti, regions, BATCH));
+    return commit_batch(rti, regions, count);
 }
 
 weft_status weft_delete_region(weft_rti *rti, weft_region region) {

@@ -61,8 +61,7 @@ weft_status weft_lrc_create_region(weft_lrc *lrc, const weft_dimension *dimensio
     return WEFT_OK;
 }
 
-weft_status weft_lrc_commit_regions(weft_lrc *lrc, const weft_region *regions, size_t count) {
-    enum { ENTRY_BYTES = 64 << 10 }; /* so that others can start on a long list while the rest is written */
+weft_status weft_lrc_check_commit(weft_lrc *lrc, const weft_region *regions, size_t count) {
     WEFT_TRY(check_list(regions, count));
     weft_draft *draft;
     for (size_t i = 0; i < count; i++) {
@@ -72,18 +71,21 @@ weft_status weft_lrc_commit_regions(weft_lrc *lrc, const weft_region *regions, s
                 return weft_fail(WEFT_E_INVALID_REGION, "region %" PRIu64 " has no range yet in dimension %s",
                                  regions[i].id, dimension_name(lrc, draft->bounds[j].dimension));
     }
-    for (size_t i = 0; i < count;) {
-        weft_parts *parts = weft_lrc_parts(lrc);
-        for (; i < count && parts->bytes.count < ENTRY_BYTES && !parts->out_of_memory; i++) {
-            WEFT_TRY(own_draft(lrc, regions[i].id, &draft));
-            weft_parts_add_number(parts, regions[i].id);
-            weft_parts_add(parts, draft->bounds, draft->count * sizeof *draft->bounds);
-        }
-        if (parts->out_of_memory) return weft_fail_memory();
-        WEFT_TRY(weft_log_issue_fenced(
-            lrc, (weft_note){.kind = WEFT_ENTRY_REGIONS, .data = weft_parts_bytes(parts)}));
-    }
     return WEFT_OK;
+}
+
+weft_status weft_lrc_commit_regions(weft_lrc *lrc, const weft_region *regions, size_t count) {
+    WEFT_TRY(weft_lrc_check_commit(lrc, regions, count));
+    if (!count) return WEFT_OK;
+    weft_parts *parts = weft_lrc_parts(lrc);
+    for (size_t i = 0; i < count; i++) {
+        const weft_draft *draft = weft_map_get(&lrc->in.drafts, regions[i].id);
+        weft_parts_add_number(parts, regions[i].id);
+        weft_parts_add(parts, draft->bounds, draft->count * sizeof *draft->bounds);
+    }
+    if (parts->out_of_memory) return weft_fail_memory();
+    return weft_log_issue_fenced(lrc,
+                                 (weft_note){.kind = WEFT_ENTRY_REGIONS, .data = weft_parts_bytes(parts)});
 }
 
 weft_status weft_lrc_delete_region(weft_lrc *lrc, uint64_t region) {

@@ -110,6 +110,7 @@ weft_status weft_lrc_owns(weft_lrc *lrc, uint64_t instance, weft_attribute attri
 
 weft_status weft_lrc_create_region(weft_lrc *lrc, const weft_dimension *dimensions, size_t count,
                                    weft_region *region);
+weft_status weft_lrc_check_commit(weft_lrc *lrc, const weft_region *regions, size_t count);
 weft_status weft_lrc_commit_regions(weft_lrc *lrc, const weft_region *regions, size_t count);
 weft_status weft_lrc_delete_region(weft_lrc *lrc, uint64_t region);
 /* They hold until the next call. */

@@ -93,9 +93,12 @@ class Case(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        settings = f"domain=record-{os.getpid()}-{next(domains)}"
-        homes = {"XDG_CONFIG_HOME": os.devnull, "XDG_STATE_HOME": folder.name}
-        self.environment = {**os.environ, **homes, "WEFT_SETTINGS": settings}
+        domain = f"domain=record-{os.getpid()}-{next(domains)}"
+        homes = {"XDG_CONFIG_HOME": os.devnull, "XDG_STATE_HOME": folder.name, "WEFT_JOURNALS": folder.name}
+        self.environment = {**os.environ, **homes, "WEFT_SETTINGS": domain}
+        # One that starts by itself would outlast a test that leaves its federation standing.
+        coordinator = self.start(WEFT, "serve", "--listen=127.0.0.1:0", f"--{domain}")
+        self.assertIn("Listening", coordinator.stdout.readline())
 
     def start(self, *command: str | Path, **options: Any) -> subprocess.Popen[str]:
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
