@@ -11,7 +11,7 @@ import threading
 import time
 import unittest
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,14 @@ def until(condition: Callable[[], object]) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError
         time.sleep(0.005)
+
+
+def end_coordinator(domain: str) -> None:
+    """It would wait ten minutes for a federation that a test has left standing."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "cmdline").read_bytes().endswith(f"--on-demand\0--domain\0{domain}\0".encode()):
+                os.kill(int(process.name), signal.SIGKILL)
 
 
 class Puppet:
@@ -96,9 +104,7 @@ class Case(unittest.TestCase):
         domain = f"domain=record-{os.getpid()}-{next(domains)}"
         homes = {"XDG_CONFIG_HOME": os.devnull, "XDG_STATE_HOME": folder.name, "WEFT_JOURNALS": folder.name}
         self.environment = {**os.environ, **homes, "WEFT_SETTINGS": domain}
-        # One that starts by itself would outlast a test that leaves its federation standing.
-        coordinator = self.start(WEFT, "serve", "--listen=127.0.0.1:0", f"--{domain}")
-        self.assertIn("Listening", coordinator.stdout.readline())
+        self.addCleanup(end_coordinator, domain.removeprefix("domain="))
 
     def start(self, *command: str | Path, **options: Any) -> subprocess.Popen[str]:
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
