@@ -100,9 +100,11 @@ class Case(unittest.TestCase):
     def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
+        journals = tempfile.TemporaryDirectory()
+        self.addCleanup(journals.cleanup)
         self.folder = Path(folder.name)
         domain = f"domain=record-{os.getpid()}-{next(domains)}"
-        homes = {"XDG_CONFIG_HOME": os.devnull, "XDG_STATE_HOME": folder.name, "WEFT_JOURNALS": folder.name}
+        homes = {"XDG_CONFIG_HOME": os.devnull, "XDG_STATE_HOME": folder.name, "WEFT_JOURNALS": journals.name}
         self.environment = {**os.environ, **homes, "WEFT_SETTINGS": domain}
         self.addCleanup(end_coordinator, domain.removeprefix("domain="))
 
