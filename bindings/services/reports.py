@@ -66,7 +66,7 @@ def function_row(function: str, parameters: list[Parameter], services: list[Serv
         "statements": _STATEMENT_BREAK.join(argument_statements(parameters[1:])),
         "watched": "rti" if function in _MAY_START_REPORTING else "weft_is_reporting(rti)",
         # A disconnection that succeeds frees the connection.
-        "guard": "if (status) " if function == "weft_disconnect" else "",
+        "outlives": "false" if function == "weft_disconnect" else "true",
     }
 
 

@@ -253,12 +253,15 @@ WEFT_API weft_status weft_owns_attribute(weft_rti *rti, weft_instance instance, 
                                          bool *owned);
 
 /* ---- Data distribution management ----
- * Two regions overlap if they share a dimension, and their ranges meet in each that they share. What has no
- * region is in the default one, which overlaps all. A region can be used once it has been committed. */
+ * Two regions overlap if their ranges meet in each dimension, and there is one to compare. Where one region
+ * lacks a dimension, the FOM's default range stands in, unless that is "Excluded". What has no region is in
+ * the default one, which overlaps all. A region can be used once it has been committed. */
 
 /* [9.2 to 9.4] */
 WEFT_API weft_status weft_create_region(weft_rti *rti, const weft_dimension *dimensions, size_t count,
                                         weft_region *region);
+/* Checks the whole list first. One of more than 512 goes in batches, so a save or a deletion in another
+ * thread can stop it part way. */
 WEFT_API weft_status weft_commit_regions(weft_rti *rti, const weft_region *regions, size_t count);
 WEFT_API weft_status weft_delete_region(weft_rti *rti, weft_region region);
 /* [10.28] Fills up to `capacity` handles and sets `count` to how many there are. */

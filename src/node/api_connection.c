@@ -98,12 +98,13 @@ void weft_close(weft_rti *rti) {
     weft_lock(rti);
     bool joined = rti->lrc.in.self, in_handler = weft_check_outside_handler(rti) != WEFT_OK;
     weft_resign_action action = rti->lrc.in.automatic_resign;
+    rti->lrc.in.closing = !in_handler;
     /* A coordinator that comes back later will find this federate gone. */
     if (!in_handler) rti->settings.reconnect_s = WEFT_MIN(rti->settings.reconnect_s, 1);
     weft_unlock(rti);
     if (in_handler) return;
     weft_status status = joined ? weft_resign(rti, action) : WEFT_OK;
-    if (status == WEFT_E_FEDERATE_OWNS_ATTRIBUTES || status == WEFT_E_OWNERSHIP_ACQUISITION_PENDING)
+    if (status == WEFT_E_FEDERATE_OWNS_ATTRIBUTES)
         weft_resign(rti, weft_resign_deletes(action) ? WEFT_RESIGN_CANCEL_THEN_DELETE_THEN_DIVEST
                                                      : WEFT_RESIGN_DIVEST);
     destroy(rti);

@@ -123,7 +123,9 @@ weft_status weft_join(weft_rti *rti, const char *federation, const weft_join_opt
     WEFT_TRY(weft_check_usable(rti));
     weft_parts modules = {0};
     weft_status status = read_modules(NULL, given.modules, &modules);
+    weft_hold(rti);
     if (!status) status = create_and_join(rti, federation, &given, weft_parts_bytes(&modules), self);
+    weft_let_go(rti);
     weft_parts_free(&modules);
     return status;
 }

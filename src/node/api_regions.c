@@ -23,9 +23,13 @@ static weft_status commit_batch(weft_rti *rti, const weft_region *regions, size_
 /* A long list goes in batches, which others start on at once and which do not pile up on the way. */
 weft_status weft_commit_regions(weft_rti *rti, const weft_region *regions, size_t count) {
     enum { BATCH = 512 };
-    if (count > BATCH) WEFT_TRY(check_commit(rti, regions, count));
-    for (; count > BATCH; regions += BATCH, count -= BATCH) WEFT_TRY(commit_batch(rti, regions, BATCH));
-    return commit_batch(rti, regions, count);
+    if (count <= BATCH) return commit_batch(rti, regions, count);
+    weft_hold(rti);
+    weft_status status = check_commit(rti, regions, count);
+    for (size_t done = 0; done < count && !status; done += BATCH)
+        status = commit_batch(rti, regions + done, WEFT_MIN(count - done, BATCH));
+    weft_let_go(rti);
+    return status;
 }
 
 weft_status weft_delete_region(weft_rti *rti, weft_region region) {

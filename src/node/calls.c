@@ -6,6 +6,18 @@ enum { MOST_UNLOGGED_BYTES = 1 << 20 };
 
 #define NEWS_NS (20 * WEFT_MICROSECOND)
 
+void weft_hold(weft_rti *rti) {
+    if (!rti || rti->fork_count != weft_fork_count) return;
+    weft_lock(rti);
+    weft_step_out(rti);
+}
+
+void weft_let_go(weft_rti *rti) {
+    if (!rti || rti->fork_count != weft_fork_count) return;
+    weft_step_in(rti);
+    weft_unlock(rti);
+}
+
 weft_status weft_check_usable(const weft_rti *rti) {
     if (!rti) return weft_fail(WEFT_E_NOT_CONNECTED, "not connected");
     if (rti->fork_count == weft_fork_count) return WEFT_OK;

@@ -105,6 +105,10 @@ static inline void weft_step_in(weft_rti *rti) {
     rti->stepped_out--;
 }
 
+/* Around a call that enters more than once, so that closing waits for all of it. */
+void weft_hold(weft_rti *rti);
+void weft_let_go(weft_rti *rti);
+
 weft_status weft_check_usable(const weft_rti *rti);
 weft_status weft_check_connected(const weft_rti *rti);
 weft_status weft_check_joined(const weft_rti *rti);

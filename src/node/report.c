@@ -90,9 +90,9 @@ static void write_line(weft_report *report, const weft_invocation *invocation) {
     print_line(report, invocation);
     weft_status status = report->out_of_memory ? weft_fail_memory() : find_file(rti, path);
     if (!status) {
-        weft_unlock(rti);
+        weft_step_out(rti);
         status = append(path, report->text.items, report->text.count);
-        weft_lock(rti);
+        weft_step_in(rti);
     }
     if (status && is_due(&rti->lrc, status))
         weft_mom_report_failure(&rti->lrc, invocation->service, status, false);

@@ -96,8 +96,9 @@ static weft_status wait_for_room(weft_rti *rti, uint32_t receiver) {
     for (int64_t spell_ns = FIRST_PROBE_NS;; spell_ns = WEFT_MIN(2 * spell_ns, LAST_PROBE_NS)) {
         rti->lrc.blocked_on = receiver;
         weft_wait_until(rti, receiver_has_room, spell_ns);
+        WEFT_TRY(weft_check_joined(rti));
         const weft_peer *peer = full_receiver(rti);
-        if (!peer) return weft_check_joined(rti);
+        if (!peer) return WEFT_OK;
         bool stands_still = !weft_lrc_lacks_credit(peer) && peer->credit.consumed_bytes == consumed;
         stuck_ns = stands_still ? stuck_ns + spell_ns : 0;
         consumed = peer->credit.consumed_bytes;

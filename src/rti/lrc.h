@@ -203,6 +203,7 @@ typedef struct {
     weft_replica *restored; /* being loaded */
     weft_parts_outlet restored_state;
     bool resigning;
+    bool closing;    /* resigning then gives up acquisitions, as being lost would */
     bool superseded; /* restored as it resigned, so the log is no longer its replica's */
 
     WEFT_VEC(weft_peer *) peers;     /* joined, by rising id */

@@ -312,6 +312,20 @@ SCENARIO(the_old_owners_updates_come_before_the_new_owners) {
     EXPECT(c, "reflect Argo Cargo=new");
 }
 
+SCENARIO(closing_resigns_despite_a_pending_acquisition) {
+    a_owns_argo();
+    b_takes("Cargo");
+    OK(tagged(b, weft_acquire, argo, "Position", ""));
+    EXPECT(a, "release Argo Position*");
+    OK(weft_set_automatic_resign(b->rti, WEFT_RESIGN_NO_ACTION));
+    federate_close(b);
+    EXPECT(a, "offered Argo Cargo*");
+    EXPECT_QUIET(a);
+    OK(tagged(a, weft_divest, argo, "Position", ""));
+    OK(tagged(a, weft_acquire, argo, "Position", ""));
+    EXPECT(a, "acquired Argo Position*");
+}
+
 int main(void) {
     const struct CMUnitTest core[] = {
         TEST(what_is_divested_is_offered_and_can_be_taken),
@@ -335,6 +349,7 @@ int main(void) {
         TEST(each_step_checks_where_the_attribute_stands),
         TEST(resigning_fails_while_attributes_would_stay_owned_or_wanted),
         TEST(resigning_deletes_only_with_the_privilege),
+        TEST(closing_resigns_despite_a_pending_acquisition),
     };
     return RUN_OVER_EVERY_LINK(core) + RUN_OVER("auto", rest);
 }

@@ -451,6 +451,21 @@ SCENARIO(a_dimension_that_a_region_lacks_takes_its_default_range) {
             ERROR_READING_FDD, "deck.xml:1", "[4..2)");
 }
 
+SCENARIO(a_long_list_is_committed_whole_or_not_at_all) {
+    a_publishes();
+    static weft_region regions[1300];
+    weft_dimension berth = dimension(a, "Berth");
+    for (size_t i = 0; i < COUNT_OF(regions); i++) {
+        OK(weft_create_region(a->rti, &berth, 1, &regions[i]));
+        if (i + 1 < COUNT_OF(regions)) OK(weft_set_range(a->rti, regions[i], berth, (weft_range){0, 1}));
+    }
+    REFUSED(weft_commit_regions(a->rti, regions, COUNT_OF(regions)), INVALID_REGION, "Berth");
+    REFUSED(send_in("Hail", regions, 1, ""), INVALID_REGION, "committed");
+    OK(weft_set_range(a->rti, regions[COUNT_OF(regions) - 1], berth, (weft_range){0, 1}));
+    OK(weft_commit_regions(a->rti, regions, COUNT_OF(regions)));
+    OK(send_in("Hail", regions, COUNT_OF(regions), ""));
+}
+
 int main(void) {
     const struct CMUnitTest core[] = {
         TEST(ranges_exclude_their_upper_bound_and_count_once_committed),
@@ -462,6 +477,7 @@ int main(void) {
         TEST(a_region_keeps_its_dimensions_and_ranges),
         TEST(a_region_must_be_ones_own_and_fit_its_use),
         TEST(a_region_in_use_cannot_be_deleted),
+        TEST(a_long_list_is_committed_whole_or_not_at_all),
         TEST(the_default_region_overlaps_every_other),
         TEST(a_dimension_that_a_region_lacks_takes_its_default_range),
         TEST(subscriptions_with_and_without_regions_stand_side_by_side),

@@ -167,7 +167,8 @@ static bool outstay_the_federate(federate *self, const weft_event *event) {
     sleep_s(0.1);
     CHECK(event->interaction.values->size == 4 && memcmp(event->interaction.values->data, "ahoy", 4) == 0);
     weft_status status = weft_query_time(self->rti, &(weft_time){0});
-    CHECK(status == WEFT_OK || status == WEFT_E_FEDERATE_NOT_EXECUTION_MEMBER || status == WEFT_E_NOT_CONNECTED);
+    CHECK(status == WEFT_OK || status == WEFT_E_FEDERATE_NOT_EXECUTION_MEMBER ||
+          status == WEFT_E_NOT_CONNECTED);
     stage = 2;
     return true;
 }

@@ -46,10 +46,37 @@ SCENARIO(best_effort_messages_to_a_paused_receiver_do_not_keep_a_sender_from_res
     CHECK(child_status(crew.process[0]) == 0);
 }
 
+static void *send_until_refused(void *argument) {
+    mate *self = argument;
+    static char words[1024];
+    const weft_parameter_value value = {self->hail_words, words, sizeof words};
+    for (weft_rti *rti = self->federate->rti; !weft_send_interaction(rti, self->hail, &value, 1, NULL);)
+        self->tally->sent++;
+    return NULL;
+}
+
+static void closes_under_a_blocked_sender(int index) {
+    mate *self = mate_join(index, index ? LISTENS : SILENT);
+    AWAIT(crew.board->cue > index);
+    pthread_t sender;
+    CHECK(pthread_create(&sender, NULL, send_until_refused, self) == 0);
+    for (uint64_t sent = 0; !sent || sent != self->tally->sent; sleep_s(0.3)) sent = self->tally->sent;
+    federate_close(self->federate);
+    pthread_join(sender, NULL);
+}
+
+SCENARIO(closing_ends_a_send_that_waits_for_a_paused_receiver) {
+    crew_start(2, closes_under_a_blocked_sender);
+    child_pause(crew.process[1]);
+    crew.board->cue = 1;
+    CHECK(child_status(crew.process[0]) == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_entry_never_leaves_before_the_updates_that_it_follows),
         TEST(best_effort_messages_to_a_paused_receiver_do_not_keep_a_sender_from_resigning),
     };
-    return RUN_OVER("auto", tests) + RUN_OVER("tcp", tests);
+    const struct CMUnitTest on_a_host[] = {TEST(closing_ends_a_send_that_waits_for_a_paused_receiver)};
+    return RUN_OVER("auto", on_a_host) + RUN_OVER("auto", tests) + RUN_OVER("tcp", tests);
 }

@@ -43,7 +43,11 @@ class Bystanders(Case):
         rows = [row for row in self.rows() if "class" in row]
         story = [f"{row['kind']} {row['instance']}" for row in rows]
         before = ["discover Argo", "remove Argo", "discover Theo", "remove Theo"]
-        self.assertEqual(story[:8], [*before, "discover Argo", "update Argo", "discover Hero", "update Hero"])
+        self.assertEqual(story[:4], before)
+        # An update and another instance's discovery take different paths, so either may come first.
+        for name in ("Argo", "Hero"):
+            after = [line for line in story[4:8] if line.endswith(name)]
+            self.assertEqual(after, [f"discover {name}", f"update {name}"])
         self.assertEqual((rows[3]["label"], rows[7]["sender"]), ("noon", "alice"))
         self.assertIn("Played 10", self.weft("replay", "run.db", "--fast"))
 
