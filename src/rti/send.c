@@ -147,7 +147,7 @@ weft_status weft_send_to_member(weft_lrc *lrc, weft_outgoing *message, uint32_t 
                                 weft_retraction *retraction) {
     if (member) {
         weft_listener one = {member == lrc->in.self->id ? &lrc->in.loopback : weft_lrc_peer(lrc, member)};
-        return weft_send(lrc, message, &one, one.peer && one.peer->member, retraction);
+        return weft_send(lrc, message, &one, one.peer && one.peer->member ? 1 : 0, retraction);
     }
     lrc->listeners.count = 0;
     WEFT_EACH (peer, &lrc->in.peers)
