@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "base/os/process.h"
+#include "base/vec.h"
 
 #define SPIN_NS (20 * WEFT_MICROSECOND)
 #define LINGER_NS (2 * WEFT_MICROSECOND)
@@ -11,16 +12,23 @@
  * to sleep. */
 #define CROWDED_LONE_NS (30 * WEFT_MICROSECOND)
 #define AWAKE_NS (200 * WEFT_MICROSECOND)
-#define CROWDED_AWAKE_NS (1000 * WEFT_MICROSECOND)
+#define LEAST_CROWDED_AWAKE_NS WEFT_MILLISECOND
+#define MOST_CROWDED_AWAKE_NS (50 * WEFT_MILLISECOND)
+#define AWAKE_PER_PAIR_NS (3 * WEFT_MICROSECOND)
 
 enum { SPINS_PER_CLOCK = 16, STREAM_EVENTS = 16 };
 
-static int64_t awake_ns(const weft_pace *pace) { return pace->crowded ? CROWDED_AWAKE_NS : AWAKE_NS; }
+/* It must outlast a step of the whole crowd, or each sleeps and is woken for every message. */
+static int64_t awake_ns(const weft_pace *pace) {
+    if (!pace->crowd) return AWAKE_NS;
+    int64_t step_ns = AWAKE_PER_PAIR_NS * pace->crowd * pace->crowd;
+    return WEFT_MIN(WEFT_MAX(step_ns, LEAST_CROWDED_AWAKE_NS), MOST_CROWDED_AWAKE_NS);
+}
 
 weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_input) {
     if (!wait->timeout_ns) return WEFT_TIME_UP;
-    bool spinning = !pace->crowded && !pace->shares_core && !pace->drowsy &&
-                    wait->now_ns - wait->quiet_since_ns < SPIN_NS;
+    bool spinning =
+        !pace->crowd && !pace->shares_core && !pace->drowsy && wait->now_ns - wait->quiet_since_ns < SPIN_NS;
     if (had_input) {
         wait->quiet_since_ns = wait->now_ns;
         wait->lone_ns = 0;
@@ -34,7 +42,7 @@ weft_pause weft_pace_choose(const weft_pace *pace, weft_wait *wait, bool had_inp
     if (had_input || !wait->quiet_since_ns) wait->quiet_since_ns = wait->now_ns;
     if (wait->now_ns >= wait->deadline_ns) return WEFT_TIME_UP;
     if (pace->drowsy || wait->now_ns - wait->quiet_since_ns >= awake_ns(pace)) return WEFT_SLEEP;
-    if (pace->crowded && wait->lone_ns >= CROWDED_LONE_NS) return WEFT_SLEEP;
+    if (pace->crowd && wait->lone_ns >= CROWDED_LONE_NS) return WEFT_SLEEP;
     return spinning ? WEFT_SPIN : WEFT_YIELD;
 }
 

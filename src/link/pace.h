@@ -9,7 +9,7 @@
 
 /* What one end has learnt about its waits. */
 typedef struct {
-    bool crowded;     /* more federates share this machine than it has cores */
+    unsigned crowd;   /* the federates on this machine, if they outnumber its cores */
     bool shares_core; /* the latest yield let something else run, perhaps the very federate that is awaited */
     bool drowsy;      /* the latest wait was long, so staying awake is likely in vain */
     unsigned streak;  /* events taken since this end last sent anything */
@@ -21,7 +21,6 @@ typedef struct {
     int64_t deadline_ns, quiet_since_ns, now_ns;
     int64_t lone_ns; /* spent in yields that let nothing else run */
     unsigned rounds;
-
 } weft_wait;
 
 typedef enum { WEFT_SPIN, WEFT_LINGER, WEFT_YIELD, WEFT_SLEEP, WEFT_TIME_UP } weft_pause;

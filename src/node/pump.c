@@ -70,7 +70,7 @@ static void follow_up(weft_rti *rti) {
         return;
     }
     weft_mesh_reconcile(&rti->mesh);
-    rti->pace.crowded = rti->mesh.on_machine > rti->cores;
+    rti->pace.crowd = rti->mesh.on_machine > rti->cores ? (unsigned)rti->mesh.on_machine : 0;
     rti->had_input = true;
 }
 

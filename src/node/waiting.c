@@ -69,7 +69,7 @@ bool weft_pause_waiting(weft_rti *rti, weft_wait *wait) {
         weft_pace_pause(pause);
         weft_step_in(rti);
     }
-    if (rti->pace.crowded) weft_board_prefetch(&rti->board); /* others have had the core and its caches */
+    if (rti->pace.crowd) weft_board_prefetch(&rti->board); /* others have had the core and its caches */
     weft_pace_learn(&rti->pace, pause, wait);
     return true;
 }
