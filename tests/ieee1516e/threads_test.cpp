@@ -25,6 +25,8 @@ void immediate_callbacks_come_unasked_and_may_call_services(void **) {
         onOtherThread = std::this_thread::get_id() != caller;
         sender.rti->updateAttributeValues(ship, {{sender.cargo, bytesOf("tea")}}, noTag);
     };
+    // ThreadSanitizer sees no order in a path through shared memory, but it does in the sender's own lock.
+    sender.rti->enableCallbacks();
     receiver.rti->requestAttributeValueUpdate(ship, {receiver.cargo}, noTag);
     assert_next(sender, "provide Cargo ''");
     assert_next(receiver, "reflect [tea] '' RO");
